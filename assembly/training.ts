@@ -1,0 +1,4 @@
+// training.wasm: every trainer, on the same feature code as inference.
+export * from './papers';
+export * from './patch-forest/training/exports';
+export * from './segmentation/training/exports';
