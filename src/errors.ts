@@ -37,6 +37,12 @@ export class TrainingError extends HeadPoseError<'INVALID_TRAINING_DATA' | 'CHEC
   override name = 'TrainingError';
 }
 
+export class TableError extends HeadPoseError<
+  'TABLE_UNREADABLE' | 'INVALID_TABLE' | 'TABLE_TOO_LARGE' | 'INVALID_DATASET'
+> {
+  override name = 'TableError';
+}
+
 export function messageOf(error: unknown): string {
   const message = (error as Partial<Error> | undefined)?.message;
   return message ?? String(error);
