@@ -1,0 +1,5 @@
+export { compare } from './compare.js';
+export { asyncContender, contender, type Contender, type Facts, type Skipped } from './contender.js';
+export { dataFolder, fixture, temporaryFile, temporaryFolder } from './inputs.js';
+export { nativePeer, peer, requirePeer } from './peer.js';
+export { record } from './results.js';
