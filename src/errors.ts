@@ -43,6 +43,18 @@ export class TableError extends HeadPoseError<
   override name = 'TableError';
 }
 
+export class OutputError extends HeadPoseError<'WRITE_FAILED'> {
+  override name = 'OutputError';
+}
+
+export class VideoError extends HeadPoseError<'VIDEO_UNREADABLE' | 'NO_FFMPEG' | 'CAMERA_DENIED' | 'NO_CAMERA'> {
+  override name = 'VideoError';
+}
+
+export class WorkerError extends HeadPoseError<'QUEUE_FULL' | 'CANCELLED' | 'WORKER_DIED'> {
+  override name = 'WorkerError';
+}
+
 export function messageOf(error: unknown): string {
   const message = (error as Partial<Error> | undefined)?.message;
   return message ?? String(error);

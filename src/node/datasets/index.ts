@@ -1,0 +1,12 @@
+import type { FaceRow } from '../face-row.js';
+import { readAflw2000 } from './aflw2000.js';
+import type { DatasetOptions } from './files.js';
+import { readPointing04 } from './pointing04.js';
+import { readWider } from './wider.js';
+
+/** Readers for public data sets, each unpacked as it is distributed. */
+export const DATASETS = {
+  pointing04: readPointing04,
+  aflw2000: readAflw2000,
+  wider: readWider,
+} satisfies Record<string, (folder: string, options?: DatasetOptions) => Promise<FaceRow[]>>;

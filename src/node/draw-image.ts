@@ -1,0 +1,41 @@
+import { extname } from 'node:path';
+import sharp, { type FormatEnum, type Sharp } from 'sharp';
+import { facesToSvg, type DrawnFace, type DrawOptions } from '../draw/index.js';
+import { UsageError } from '../errors.js';
+import { checkImage, PIXEL_BYTES, type Image } from '../input/image.js';
+import { saveFile } from './write-file.js';
+
+/** Pixels of any format and stride, as a sharp pipeline. */
+export function toSharp(image: Image): Sharp {
+  const { data, width, height, format, stride } = checkImage(image);
+  const channels = PIXEL_BYTES[format];
+  const row = (_: unknown, y: number): Uint8Array => data.subarray(y * stride, y * stride + width * channels);
+  const packed = stride === width * channels ? data : Buffer.concat(Array.from({ length: height }, row));
+  const pixels = sharp(packed, { raw: { width, height, channels }, limitInputPixels: false }).removeAlpha();
+  if (!format.startsWith('b')) return pixels;
+  return pixels.recomb([
+    [0, 0, 1],
+    [0, 1, 0],
+    [1, 0, 0],
+  ]);
+}
+
+export function withFaces(image: Image, faces: readonly DrawnFace[], options?: DrawOptions): Sharp {
+  const overlay = Buffer.from(facesToSvg(image, faces, options));
+  return toSharp(image).composite([{ input: overlay, limitInputPixels: false }]);
+}
+
+/** Saves the image with its faces drawn on it, atomically. The extension of `file` chooses the format. */
+export async function saveDrawing(
+  file: string,
+  image: Image,
+  faces: readonly DrawnFace[],
+  options?: DrawOptions,
+): Promise<void> {
+  const format = extname(file).slice(1).toLowerCase();
+  if (!/^(jpe?g|png|webp|avif|tiff?|gif)$/.test(format)) {
+    throw new UsageError('INVALID_OPTION', `${file} must end in .jpg, .png, .webp, .avif, .tiff or .gif.`);
+  }
+  const picture = withFaces(image, faces, options).toFormat(format as keyof FormatEnum);
+  await saveFile(file, await picture.toBuffer());
+}

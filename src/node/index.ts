@@ -1,0 +1,14 @@
+export type { DatasetOptions } from './datasets/files.js';
+export { readAflw2000 } from './datasets/aflw2000.js';
+export { readPointing04 } from './datasets/pointing04.js';
+export { readWider } from './datasets/wider.js';
+export { saveDrawing } from './draw-image.js';
+export type { FaceRow } from './face-row.js';
+export { readFaceTable, type FaceTableOptions } from './face-table.js';
+export { formatFaceTable } from './format-table.js';
+export { listPhotos } from './list-photos.js';
+export type { FaceOf, Method, OptionsOf } from './methods.js';
+export { createPool } from './pool.js';
+export type { JobOptions, PhotoResult, Pool, PoolInput, PoolOptions, PoolSettings } from './pool.js';
+export { readImage, type ImageSource, type ReadImageOptions } from './read-image.js';
+export { saveFile } from './write-file.js';

@@ -1,0 +1,1 @@
+export type { TrainingOptions, TrainingProgress } from './types.js';
