@@ -2,3 +2,5 @@
 export * from './papers';
 export * from './patch-forest/training/exports';
 export * from './segmentation/training/exports';
+export * from './cascade/training/exports';
+export * from './forest/training/exports';

@@ -74,7 +74,7 @@ function fixedStep(value: f64): i32 {
 @inline
 function fixedCentre(offset: f64, size: i32): i32 {
   const odd = ((<i32>(abs(offset) * (FIXED_ONE / 2))) << 1) | 1;
-  return ((size - 1) << 15) + (offset < 0 ? -odd : odd);
+  return ((size - 1) << 15) + <i32>copysign(<f64>odd, offset);
 }
 
 /**

@@ -42,3 +42,8 @@ export function intersectionOverUnion(a: Box, b: Box): number {
   const shared = intersectionArea(a, b);
   return shared / (a.width * a.height + b.width * b.height - shared);
 }
+
+/** Where the cascade starts from a box. */
+export function placeOfBox({ x, y, width, height }: Box): { x: number; y: number; size: number } {
+  return { x: x + width / 2, y: y + height / 2, size: (width + height) / 2 };
+}

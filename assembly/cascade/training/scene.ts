@@ -1,0 +1,125 @@
+import { allocateStruct } from '../../arena';
+import { halvePlane } from '../../image/halve';
+import { Plane } from '../../image/plane';
+import { Random } from '../../random';
+import { DEGREES } from '../../rotation/rotation';
+import { createHead, Head } from '../head';
+import { blur, cover, coverOutside, expose } from './degrade';
+import { turnInDepth } from './turning';
+
+/** What is known of the face in a tile. Places are in tile pixels from its centre. */
+@unmanaged
+export class TileLabel extends Head {
+  boxX: f64;
+  boxY: f64;
+  boxSize: f64;
+  /** The photo's edges. */
+  left: f64;
+  top: f64;
+  right: f64;
+  bottom: f64;
+}
+
+/** One training picture: its pixels, the head in it, and where the cascade starts. */
+@unmanaged
+export class Scene {
+  plane: Plane;
+  truth: Head;
+  head: Head;
+}
+
+/** The tile as it is, from its own box. */
+export function plainScene(tile: Plane, label: TileLabel): Scene {
+  const scene = allocateStruct<Scene>();
+  scene.plane = tile;
+  scene.truth = label.clone();
+  scene.head = createHead(label.boxX, label.boxY, label.boxSize);
+  return scene;
+}
+
+/** Mostly on toward profile, since turning back would need the hidden side of the face. */
+function turnFurther(scene: Scene, degrees: f64, random: Random): void {
+  const truth = scene.truth;
+  const outward = -truth.at(0, 2) > 0 ? -1 : 1;
+  const further = random.uniform(-0.3, 1) * degrees * min(0.4 + abs(truth.at(0, 2)), 1);
+  const nod = random.uniform(-0.7, 0.7) * degrees;
+  scene.plane = turnInDepth(scene.plane, truth, nod / DEGREES, (outward * further) / DEGREES);
+}
+
+function occlude(scene: Scene, texture: Plane, random: Random): void {
+  const truth = scene.truth;
+  const size = truth.size;
+  const masked = random.chance(0.35);
+  const x = truth.centreX + size * (masked ? random.uniform(-0.1, 0.1) : random.uniform(-0.6, 0.6));
+  const y = truth.centreY + size * (masked ? random.uniform(0.35, 0.55) : random.uniform(-0.6, 0.6));
+  const across = size * (masked ? random.uniform(0.35, 0.75) : random.uniform(0.08, 0.33));
+  const down = size * random.uniform(masked ? 0.15 : 0.08, 0.33);
+  const grey = random.chance(0.15) ? 0 : random.below(256);
+  cover(scene.plane, x - across, y - down, x + across, y + down, random.chance(0.5) ? texture : null, grey);
+}
+
+function degrade(scene: Scene, random: Random): void {
+  const truth = scene.truth;
+  while (truth.size > 34 && random.chance(0.14)) {
+    scene.plane = halvePlane(scene.plane);
+    truth.centreX /= 2;
+    truth.centreY /= 2;
+    truth.size /= 2;
+  }
+  while (random.chance(0.2)) {
+    blur(scene.plane);
+    truth.centreX -= 0.5;
+    truth.centreY -= 0.5;
+  }
+  const dim = random.chance(0.15);
+  const gain = dim ? random.uniform(0.15, 0.45) : random.uniform(0.65, 1.3);
+  const lift = random.chance(0.15) ? random.uniform(0, 60) : 0;
+  const noise = dim || random.chance(0.25) ? random.uniform(0, 4) : 0;
+  expose(scene.plane, random.uniform(-0.8, 0.8), gain, random.uniform(-0.7, 0.7), lift, noise, random);
+}
+
+/** As many faces are cut as tightly as the sets of tight crops, or a forest would learn that a border means a pose. */
+function cropTightly(scene: Scene, random: Random): void {
+  const truth = scene.truth;
+  const loosest = random.uniform(0.1, 0.7);
+  const x = truth.centreX + 0.12 * truth.size * truth.at(0, 2);
+  const left = x - truth.size * (0.42 + random.uniform(0, loosest));
+  const right = x + truth.size * (0.42 + random.uniform(0, loosest));
+  const top = truth.centreY - truth.size * (0.4 + random.uniform(0, loosest + 0.2));
+  coverOutside(scene.plane, left, top, right, truth.centreY + truth.size * (0.52 + random.uniform(0, loosest)), null);
+}
+
+/** A start as a box from some detector would give it. Rolling the start is the same as rolling the picture. */
+function startFromBox(scene: Scene, random: Random): void {
+  const truth = scene.truth;
+  const head = scene.head;
+  const spread = random.chance(0.15) ? 1.6 : 1;
+  const forward = random.uniform(-0.1, 0.18);
+  head.centreX = truth.centreX + truth.size * (forward * truth.at(0, 2) + 0.06 * spread * random.normal());
+  head.centreY = truth.centreY + truth.size * (0.04 - forward * truth.at(1, 2) + 0.07 * spread * random.normal());
+  head.size = truth.size * 0.98 * Math.exp(0.12 * spread * random.normal());
+  const roll = random.chance(0.25) ? random.uniform(-55, 55) : 10 * random.normal();
+  head.turn(0, 0, roll / DEGREES);
+}
+
+/** Changes the tile at random. `texture` is another photo's tile; `turning` is the largest turn in depth, in degrees. */
+export function variedScene(tile: Plane, label: TileLabel, texture: Plane, turning: f64, random: Random): Scene {
+  const scene = plainScene(tile, label);
+  const borderless = random.chance(0.7);
+  if (borderless) coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
+  if (turning > 0 && random.chance(0.5)) turnFurther(scene, turning, random);
+  if (random.chance(0.25)) occlude(scene, texture, random);
+  degrade(scene, random);
+  if (random.chance(0.15)) cropTightly(scene, random);
+  startFromBox(scene, random);
+  return scene;
+}
+
+/** Moves a state by about `degrees` on each axis, and by as much in place and size. */
+export function shake(head: Head, degrees: f64, random: Random): void {
+  const radians = degrees / DEGREES;
+  head.turn(radians * random.normal(), radians * random.normal(), radians * random.normal());
+  head.centreX += head.size * 0.005 * degrees * random.normal();
+  head.centreY += head.size * 0.005 * degrees * random.normal();
+  head.size *= Math.exp(0.008 * degrees * random.normal());
+}

@@ -1,0 +1,3 @@
+export { chooseScales, createBooster, growTree, refitLeaves } from './boosting';
+export { createLayout } from './proposals';
+export { appendSamples, createSamples } from './samples';

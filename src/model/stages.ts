@@ -1,0 +1,39 @@
+import { forestEntries, readForest, type ForestArrays } from './forest.js';
+import type { Model, NumberArray } from './model.js';
+
+export const MAX_STAGES = 32;
+export const MAX_RANGES = 16;
+/** A step is a turn alone, or also a shift and a growth. */
+export const TURN_OUTPUTS = 3;
+export const STEP_OUTPUTS = 6;
+
+/** One stage of a cascade; see assembly/cascade/stage.ts. */
+export interface StageArrays {
+  span: number;
+  edges: number[];
+  forests: ForestArrays[];
+}
+
+export function stageEntries(stages: StageArrays[]): [string, NumberArray][] {
+  return [
+    ['spans', Float32Array.from(stages, ({ span }) => span)],
+    ...stages.flatMap(({ edges, forests }, stage): [string, NumberArray][] => [
+      [`stage${stage}.edges`, Float32Array.from(edges)],
+      ...forests.flatMap((forest, range) => forestEntries(`stage${stage}.${range}`, forest)),
+    ]),
+  ];
+}
+
+export function readStages(model: Model): StageArrays[] {
+  const spans = model.array('spans', 'f32');
+  model.check(spans.length >= 1 && spans.length <= MAX_STAGES, `it has ${spans.length} stages`);
+  return Array.from(spans, (span, stage) => {
+    model.check(span >= 0.5 && span <= 4, `stage ${stage} has a span of ${span}`);
+    const edges = model.array(`stage${stage}.edges`, 'f32');
+    model.check(edges.length < MAX_RANGES, `stage ${stage} has ${edges.length} edges`);
+    const forests = Array.from({ length: edges.length + 1 }, (_, range) =>
+      readForest(model, `stage${stage}.${range}`, [TURN_OUTPUTS, STEP_OUTPUTS]),
+    );
+    return { span, edges: [...edges], forests };
+  });
+}

@@ -1,0 +1,42 @@
+import type { Frame } from '../input/image.js';
+import { reductionFor, type Region } from './plane.js';
+
+/** A head's centre and size, in pixels. */
+export interface Place {
+  x: number;
+  y: number;
+  size: number;
+}
+
+/** The square of an image that is read for one head, and where the head lies from its centre, in plane pixels. */
+export interface HeadRegion {
+  region: Region;
+  local: Place;
+}
+
+/** A head is read at this many pixels across, or up to twice as many, unless it is smaller. */
+export const SMALLEST_REDUCED_HEAD = 40;
+
+/** `reach` is half the square's side, in head sizes. */
+export function regionAround({ x, y, size }: Place, frame: Pick<Frame, 'width'>, reach: number): HeadRegion {
+  const reduction = reductionFor(size / SMALLEST_REDUCED_HEAD);
+  const half = Math.ceil((size * reach) / reduction);
+  // Rounding outward from the image's middle reads a mirrored photo's head from exactly the mirrored pixels.
+  const middle = frame.width / 2;
+  const side = x < middle ? -1 : 1;
+  const distance = Math.round(Math.abs(x - middle) * 64) / 64 + (middle % 1);
+  const centreX = middle + side * (Math.round(distance) - (middle % 1));
+  const centreY = Math.round(y);
+  return {
+    region: { left: centreX - half * reduction, top: centreY - half * reduction, width: 2 * half, height: 2 * half, reduction },
+    local: { x: (side * (distance - Math.round(distance))) / reduction, y: (y - centreY) / reduction, size: size / reduction },
+  };
+}
+
+export function toPlane({ x, y, size }: Place, { left, top, width, height, reduction }: Region): Place {
+  return { x: (x - left) / reduction - width / 2, y: (y - top) / reduction - height / 2, size: size / reduction };
+}
+
+export function toImage({ x, y, size }: Place, { left, top, width, height, reduction }: Region): Place {
+  return { x: left + (x + width / 2) * reduction, y: top + (y + height / 2) * reduction, size: size * reduction };
+}

@@ -1,0 +1,39 @@
+import type { Model } from '../model/model.js';
+import type { StageArrays } from '../model/stages.js';
+import type { Engine, Pointer } from './engine.js';
+import { writeForest, type ForestKernels } from './forest.js';
+
+export interface StageKernels extends ForestKernels {
+  createStage(span: number, ranges: number, edges: Pointer, forests: Pointer): Pointer;
+  createWindow(): Pointer;
+}
+
+/** How a set of features is arranged; see assembly/forest/training/proposals.ts. */
+export interface FeatureLayout {
+  side: number;
+  channels: number;
+  grids: number;
+  extras: number;
+}
+
+export function featureCount({ side, channels, grids }: FeatureLayout): number {
+  return Math.ceil((side * side * channels * grids) / 16) * 16 + 16;
+}
+
+/** A window's features; the last extra is known only after a stage has stepped. */
+export const WINDOW_LAYOUT: FeatureLayout = { side: 16, channels: 10, grids: 2, extras: 3 };
+export const WINDOW_FEATURES = featureCount(WINDOW_LAYOUT);
+
+export function writePointers(engine: Engine, pointers: Pointer[]): Pointer {
+  return engine.write(Uint32Array.from(pointers));
+}
+
+/** Returns a list of stages. Those from a `model` file are validated. */
+export function writeStages(engine: Engine<StageKernels>, stages: StageArrays[], model?: Model): Pointer {
+  const bound = model && { features: WINDOW_FEATURES, model };
+  const pointers = stages.map(({ span, edges, forests }) => {
+    const list = writePointers(engine, forests.map((forest) => writeForest(engine, forest, bound)));
+    return engine.kernels.createStage(Math.fround(span), forests.length, engine.write(Float32Array.from(edges)), list);
+  });
+  return writePointers(engine, pointers);
+}
