@@ -1,5 +1,6 @@
+export { requirePeer } from '../adapters/adapter.js';
 export { compare } from './compare.js';
 export { asyncContender, contender, type Contender, type Facts, type Skipped } from './contender.js';
 export { dataFolder, fixture, temporaryFile, temporaryFolder } from './inputs.js';
-export { nativePeer, peer, requirePeer } from './peer.js';
+export { nativePeer, peer } from './peer.js';
 export { record } from './results.js';

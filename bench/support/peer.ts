@@ -1,13 +1,9 @@
 import { spawn } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { Contender, Facts, Skipped, Timing } from './contender.js';
 
 const PEERS = new URL('../peers/', import.meta.url);
-
-/** Loads a package that `npm install --prefix bench/peers` installed. */
-export const requirePeer = createRequire(PEERS);
 
 /** Skips the peer if a package or a file that `create` needs is missing. */
 export async function peer<Peer = Contender>(
