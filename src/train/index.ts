@@ -1,1 +1,2 @@
 export type { TrainingOptions, TrainingProgress } from './types.js';
+export { trainPatchForest, type PatchForestSettings } from './patch-forest/index.js';

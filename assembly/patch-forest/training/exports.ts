@@ -1,0 +1,3 @@
+export { addPatchFace, drawPatchFaces } from './faces';
+export { createPatchSamples } from './samples';
+export { growPatchTree } from './tree';

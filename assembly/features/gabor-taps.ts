@@ -1,0 +1,112 @@
+// A complex Gabor filter with a round envelope is the product of one filter down and one across.
+import { allocate, allocateStruct, allocateZeroed } from '../arena';
+
+/** The envelope's deviation times the wave's frequency. */
+const SIGMA: f64 = Math.PI / 2;
+/** The envelope's sum down. It leaves room for rounding, so that grey − 128 filters within 16 bits. */
+const DOWN_GAIN: f64 = 248;
+const ACROSS_GAIN: f64 = 16384;
+
+/** Bytes of one entry of `down` or `across`: a vector of cosine taps, then one of sine taps. */
+export const TAP_BYTES = 32;
+
+
+@unmanaged
+export class GaborTaps {
+  radius: i32;
+  /** An entry for each distance from 0 to `radius`, with the same tap in every lane. */
+  down: usize;
+  /** `radius` + 1 entries from left to right, each with two neighbouring taps in every pair of lanes. */
+  across: usize;
+}
+
+/** One scale's envelope, which reaches three deviations from its centre. */
+@unmanaged
+export class Envelope {
+  radius: i32;
+  frequency: f64;
+  /** An f64 for each distance from 0 to `radius`. Both sides sum to 1. */
+  weights: usize;
+
+  static create(scale: i32): Envelope {
+    const envelope = allocateStruct<Envelope>();
+    const variance = <f64>(1 << scale);
+    const radius = <i32>nearest(3 * sqrt(variance));
+    const weights = allocate((radius + 1) * 8);
+    let sum: f64 = 0;
+    for (let distance = 0; distance <= radius; distance++) {
+      const weight = Math.exp(<f64>(-distance * distance) / (2 * variance));
+      store<f64>(weights + distance * 8, weight);
+      sum += distance ? 2 * weight : weight;
+    }
+    for (let at = weights; at <= weights + radius * 8; at += 8) store<f64>(at, load<f64>(at) / sum);
+    envelope.radius = radius;
+    envelope.frequency = SIGMA / sqrt(variance);
+    envelope.weights = weights;
+    return envelope;
+  }
+
+
+  @inline
+  weight(distance: i32): f64 {
+    return load<f64>(this.weights + distance * 8);
+  }
+}
+
+function storeAcross(taps: GaborTaps, offset: i32, cosine: i32, sine: i32): void {
+  const index = offset + taps.radius;
+  const entry = taps.across + (index >> 1) * TAP_BYTES + (index & 1) * 2;
+  for (let lane = entry; lane < entry + 16; lane += 4) {
+    store<i16>(lane, cosine);
+    store<i16>(lane, sine, 16);
+  }
+}
+
+/**
+ * The cosine part of every filter answers a flat image with exp(−σ²/2) of its grey, whatever the rounding, so that
+ * subtracting one blurred image cancels it at every angle.
+ */
+function createTaps(envelope: Envelope, frequencyAcross: f64, frequencyDown: f64, gain: f64): GaborTaps {
+  const radius = envelope.radius;
+  const taps = allocateStruct<GaborTaps>();
+  taps.radius = radius;
+  taps.down = allocate((radius + 1) * TAP_BYTES);
+  taps.across = allocateZeroed((radius + 1) * TAP_BYTES);
+  let sumDown = 0;
+  let sidesAcross = 0;
+  for (let distance = 0; distance <= radius; distance++) {
+    const down = DOWN_GAIN * envelope.weight(distance);
+    const cosineDown = <i32>nearest(down * Math.cos(frequencyDown * distance));
+    v128.store(taps.down + distance * TAP_BYTES, i16x8.splat(<i16>cosineDown));
+    v128.store(
+      taps.down + distance * TAP_BYTES,
+      i16x8.splat(<i16>nearest(down * Math.sin(frequencyDown * distance))),
+      16,
+    );
+    sumDown += distance ? 2 * cosineDown : cosineDown;
+    if (distance == 0) continue;
+    const across = gain * ACROSS_GAIN * envelope.weight(distance);
+    const cosine = <i32>nearest(across * Math.cos(frequencyAcross * distance));
+    const sine = <i32>nearest(across * Math.sin(frequencyAcross * distance));
+    storeAcross(taps, distance, cosine, sine);
+    storeAcross(taps, -distance, cosine, -sine);
+    sidesAcross += 2 * cosine;
+  }
+  storeAcross(taps, 0, <i32>nearest((flatResponse() * DOWN_GAIN * ACROSS_GAIN) / sumDown) - sidesAcross, 0);
+  return taps;
+}
+
+function flatResponse(): f64 {
+  return Math.exp((-SIGMA * SIGMA) / 2);
+}
+
+/** The filter whose wave runs at `eighths` × π/8 from the x axis. */
+export function waveTaps(envelope: Envelope, eighths: i32): GaborTaps {
+  const angle = (eighths * Math.PI) / 8;
+  return createTaps(envelope, envelope.frequency * Math.cos(angle), envelope.frequency * Math.sin(angle), 1);
+}
+
+/** The blur that is subtracted from each filter's real part. */
+export function blurTaps(envelope: Envelope): GaborTaps {
+  return createTaps(envelope, 0, 0, flatResponse());
+}

@@ -1,0 +1,61 @@
+import { allocate } from '../arena';
+import { CHANNELS, computeChannels, integralImages } from '../features/channels';
+import { Plane } from '../image/plane';
+import { Forest, FULL_VOTE } from './forest';
+import { CLASS_STEP, CLASSES, MAX_YAW } from './geometry';
+import { collectVotes, patchCount } from './walk';
+
+const FRONTAL = CLASSES >> 1;
+
+
+@inline
+function votesFor(totals: usize, index: i32): f64 {
+  return <f64>load<u32>(totals + index * 4);
+}
+
+/** Step 7 of section 2.3. Without any vote it is the frontal class. */
+function winningClass(totals: usize): i32 {
+  let winner = FRONTAL;
+  for (let index = 0; index < CLASSES; index++) if (votesFor(totals, index) > votesFor(totals, winner)) winner = index;
+  return winner;
+}
+
+/** The mean class, weighted by a power of the votes: stray votes would pull a plain mean towards frontal. */
+function peakPosition(totals: usize): f64 {
+  let sum: f64 = 0;
+  let moment: f64 = 0;
+  for (let index = 0; index < CLASSES; index++) {
+    const squared = votesFor(totals, index) * votesFor(totals, index);
+    sum += squared * squared;
+    moment += squared * squared * index;
+  }
+  return sum > 0 ? moment / sum : FRONTAL;
+}
+
+/** The votes within a class and a half of `position`. */
+function support(totals: usize, position: f64): f64 {
+  let sum: f64 = 0;
+  for (let index = 0; index < CLASSES; index++) {
+    sum += votesFor(totals, index) * min(max(2 - abs(position - index), 0), 1);
+  }
+  return sum;
+}
+
+/**
+ * Valle et al. 2016, section 2.3, from step 3 on. crop: the face's box at 105×125.
+ * Returns f64 values: the yaw, the winning class's yaw, the confidence, then each class's probability.
+ */
+export function estimatePatchYaw(forest: Forest, crop: Plane, trees: i32, stride: i32): usize {
+  const totals = collectVotes(forest, integralImages(computeChannels(crop), CHANNELS), trees, stride);
+  const position = peakPosition(totals);
+  const result = allocate((3 + CLASSES) * 8);
+  store<f64>(result, position * CLASS_STEP - MAX_YAW);
+  store<f64>(result, winningClass(totals) * CLASS_STEP - MAX_YAW, 8);
+  store<f64>(result, min(support(totals, position) / (trees * patchCount(stride) * FULL_VOTE), 1), 16);
+  let sum: f64 = 0;
+  for (let index = 0; index < CLASSES; index++) sum += votesFor(totals, index);
+  for (let index = 0; index < CLASSES; index++) {
+    store<f64>(result + index * 8, sum > 0 ? votesFor(totals, index) / sum : 1.0 / CLASSES, 24);
+  }
+  return result;
+}
