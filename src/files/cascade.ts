@@ -1,0 +1,1 @@
+export default new URL('../../models/cascade.hpf', import.meta.url);

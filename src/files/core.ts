@@ -1,0 +1,1 @@
+export default new URL('../../wasm/core.wasm', import.meta.url);

@@ -1,0 +1,1 @@
+export default new URL('../../models/detector.hpf', import.meta.url);

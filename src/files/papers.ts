@@ -1,0 +1,1 @@
+export default new URL('../../wasm/papers.wasm', import.meta.url);

@@ -1,0 +1,1 @@
+export default new URL('../../models/patch-forest.hpf', import.meta.url);

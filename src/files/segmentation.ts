@@ -1,0 +1,1 @@
+export default new URL('../../models/segmentation.hpf', import.meta.url);
