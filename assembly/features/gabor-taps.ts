@@ -3,8 +3,8 @@ import { allocate, allocateStruct, allocateZeroed } from '../arena';
 
 /** The envelope's deviation times the wave's frequency. */
 const SIGMA: f64 = Math.PI / 2;
-/** The envelope's sum down. It leaves room for rounding, so that grey − 128 filters within 16 bits. */
-const DOWN_GAIN: f64 = 248;
+/** The envelope's sum down. The most with which grey − 128 filters within 16 bits. */
+const DOWN_GAIN: f64 = 255;
 const ACROSS_GAIN: f64 = 16384;
 
 /** Bytes of one entry of `down` or `across`: a vector of cosine taps, then one of sine taps. */
@@ -62,37 +62,55 @@ function storeAcross(taps: GaborTaps, offset: i32, cosine: i32, sine: i32): void
   }
 }
 
+function storeDown(taps: GaborTaps, distance: i32, cosine: i32, sine: i32): void {
+  v128.store(taps.down + distance * TAP_BYTES, i16x8.splat(<i16>cosine));
+  v128.store(taps.down + distance * TAP_BYTES, i16x8.splat(<i16>sine), 16);
+}
+
+/**
+ * Returns the sum of the cosine taps. These taps are coarse, so each passes its rounding error on to the next: the
+ * filter then stays true at low frequencies, where images are strongest.
+ */
+function fillDown(taps: GaborTaps, envelope: Envelope, frequency: f64): i32 {
+  let cosines: f64 = 0;
+  let sines: f64 = 0;
+  for (let distance = taps.radius; distance > 0; distance--) {
+    const weight = DOWN_GAIN * envelope.weight(distance);
+    const roundedCosines = nearest(cosines);
+    const roundedSines = nearest(sines);
+    cosines += weight * Math.cos(frequency * distance);
+    sines += weight * Math.sin(frequency * distance);
+    storeDown(taps, distance, <i32>(nearest(cosines) - roundedCosines), <i32>(nearest(sines) - roundedSines));
+  }
+  const sum = nearest(2 * cosines + DOWN_GAIN * envelope.weight(0));
+  storeDown(taps, 0, <i32>(sum - 2 * nearest(cosines)), 0);
+  return <i32>sum;
+}
+
+/** The cosine taps add up to `sum`. */
+function fillAcross(taps: GaborTaps, envelope: Envelope, frequency: f64, gain: f64, sum: i32): void {
+  for (let distance = taps.radius; distance > 0; distance--) {
+    const weight = gain * ACROSS_GAIN * envelope.weight(distance);
+    const cosine = <i32>nearest(weight * Math.cos(frequency * distance));
+    const sine = <i32>nearest(weight * Math.sin(frequency * distance));
+    storeAcross(taps, distance, cosine, sine);
+    storeAcross(taps, -distance, cosine, -sine);
+    sum -= 2 * cosine;
+  }
+  storeAcross(taps, 0, sum, 0);
+}
+
 /**
  * The cosine part of every filter answers a flat image with exp(−σ²/2) of its grey, whatever the rounding, so that
  * subtracting one blurred image cancels it at every angle.
  */
 function createTaps(envelope: Envelope, frequencyAcross: f64, frequencyDown: f64, gain: f64): GaborTaps {
-  const radius = envelope.radius;
   const taps = allocateStruct<GaborTaps>();
-  taps.radius = radius;
-  taps.down = allocate((radius + 1) * TAP_BYTES);
-  taps.across = allocateZeroed((radius + 1) * TAP_BYTES);
-  let sumDown = 0;
-  let sidesAcross = 0;
-  for (let distance = 0; distance <= radius; distance++) {
-    const down = DOWN_GAIN * envelope.weight(distance);
-    const cosineDown = <i32>nearest(down * Math.cos(frequencyDown * distance));
-    v128.store(taps.down + distance * TAP_BYTES, i16x8.splat(<i16>cosineDown));
-    v128.store(
-      taps.down + distance * TAP_BYTES,
-      i16x8.splat(<i16>nearest(down * Math.sin(frequencyDown * distance))),
-      16,
-    );
-    sumDown += distance ? 2 * cosineDown : cosineDown;
-    if (distance == 0) continue;
-    const across = gain * ACROSS_GAIN * envelope.weight(distance);
-    const cosine = <i32>nearest(across * Math.cos(frequencyAcross * distance));
-    const sine = <i32>nearest(across * Math.sin(frequencyAcross * distance));
-    storeAcross(taps, distance, cosine, sine);
-    storeAcross(taps, -distance, cosine, -sine);
-    sidesAcross += 2 * cosine;
-  }
-  storeAcross(taps, 0, <i32>nearest((flatResponse() * DOWN_GAIN * ACROSS_GAIN) / sumDown) - sidesAcross, 0);
+  taps.radius = envelope.radius;
+  taps.down = allocate((taps.radius + 1) * TAP_BYTES);
+  taps.across = allocateZeroed((taps.radius + 1) * TAP_BYTES);
+  const sumAcross = (flatResponse() * DOWN_GAIN * ACROSS_GAIN) / fillDown(taps, envelope, frequencyDown);
+  fillAcross(taps, envelope, frequencyAcross, gain, <i32>nearest(sumAcross));
   return taps;
 }
 

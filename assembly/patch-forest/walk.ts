@@ -21,24 +21,28 @@ function goesRight(split: Split, patch: usize): i32 {
   return <i32>(first * <i32>split.secondArea - second * <i32>split.firstArea >= split.bound);
 }
 
-/**
- * Takes all walkers down one level at a time, with no branch that depends on the image, and appends the links of the
- * leaves that they reach to `reached`.
- */
+/** Nothing here branches on the image or waits for another walker, so the walkers' cache misses overlap. */
+function stepDown(walkers: usize, end: usize): void {
+  for (let walker = walkers; walker < end; walker += WALKER_BYTES) {
+    const split = load<u32>(walker);
+    store<u32>(walker, load<u32>(split + (goesRight(changetype<Split>(split), load<u32>(walker, 4)) << 2)));
+  }
+}
+
+/** Takes all walkers down one level at a time, and lists the links of the leaves that they reach. */
 function descend(walkers: usize, end: usize, reached: usize): void {
   while (end > walkers) {
     let kept = walkers;
-    for (let walker = walkers; walker < end; walker += WALKER_BYTES) {
-      const split = load<u32>(walker);
-      const patch = load<u32>(walker, 4);
-      const next = load<u32>(split + (goesRight(changetype<Split>(split), patch) << 2));
-      store<u32>(kept, next);
-      store<u32>(kept, patch, 4);
-      store<u32>(reached, next);
-      kept += (~next & 1) * WALKER_BYTES;
-      reached += (next & 1) << 2;
+    for (let at = walkers; at < end; at += WALKER_BYTES) {
+      const walker = load<u64>(at);
+      const isLeaf = <u32>walker & 1;
+      store<u64>(kept, walker);
+      store<u32>(reached, <u32>walker);
+      kept += (isLeaf ^ 1) * WALKER_BYTES;
+      reached += isLeaf << 2;
     }
     end = kept;
+    stepDown(walkers, end);
   }
 }
 
@@ -85,25 +89,17 @@ export function collectVotes(forest: Forest, tables: usize, trees: i32, stride: 
   let patch = patches;
   for (let left = trees * patchCount(stride); left > 0; left -= BATCH) {
     const count = min(left, BATCH);
-    let walker = walkers;
-    let leaf = reached;
-    for (let index = 0; index < count; index++) {
-      const link = load<u32>(root);
-      if (link & 1) {
-        store<u32>(leaf, link);
-        leaf += 4;
-      } else {
-        store<u32>(walker, link);
-        store<u32>(walker, load<u32>(patch), 4);
-        walker += WALKER_BYTES;
-      }
+    const end = walkers + count * WALKER_BYTES;
+    for (let walker = walkers; walker < end; walker += WALKER_BYTES) {
+      store<u32>(walker, load<u32>(root));
+      store<u32>(walker, load<u32>(patch), 4);
       patch += 4;
       if (patch == patchesEnd) {
         patch = patches;
         root += 4;
       }
     }
-    descend(walkers, walker, leaf);
+    descend(walkers, end, reached);
     addVotes(reached, count, totals);
   }
   arenaRewind(mark);
