@@ -9,17 +9,19 @@ export const GABOR_ANGLES = 7;
 /** Adding 2³⁷ to a float leaves it, divided by 2¹⁴ and rounded, in the low bits: about 256ths of a grey level. */
 const TO_FIXED_POINT: f32 = 137438953472;
 
-/** line: for each of the `count` pixels from `centre` on, an i16 of the cosine part; `sines` bytes later, the sine part. */
+
 @inline
-function filterDown(
-  centre: usize,
-  pitch: i32,
-  count: i32,
-  taps: GaborTaps,
-  withSines: bool,
-  line: usize,
-  sines: i32,
-): void {
+function linePitch(image: Bordered): i32 {
+  return image.pitch + 32;
+}
+
+/** line: the cosine part of row `y` and its border as i16, from column −radius on; `linePitch` later, the sine part. */
+@inline
+function filterDown(image: Bordered, y: i32, taps: GaborTaps, withSines: bool, line: usize): void {
+  const pitch = image.pitch;
+  const sines = linePitch(image);
+  const count = image.width + 2 * taps.radius;
+  let centre = image.row(y) - taps.radius * 2;
   const first = taps.down;
   const last = first + taps.radius * TAP_BYTES;
   for (const end = line + count * 2; line < end; line += 32, centre += 32) {
@@ -79,7 +81,7 @@ function interleave(even: v128, odd: v128): v128 {
 /** blur: for each eight pixels, four i32 of the even ones, then four of the odd ones; all negated. */
 function blurRow(image: Bordered, y: i32, taps: GaborTaps, line: usize, blur: usize): void {
   const radius = taps.radius;
-  filterDown(image.row(y) - radius * 2, image.pitch, image.width + 2 * radius, taps, false, line, 0);
+  filterDown(image, y, taps, false, line);
   const first = taps.across;
   const last = first + radius * TAP_BYTES;
   for (const end = line + image.width * 2; line < end; line += 16, blur += 32) {
@@ -97,6 +99,7 @@ function blurRow(image: Bordered, y: i32, taps: GaborTaps, line: usize, blur: us
 /**
  * One row of u16 magnitudes into `target`. The angle mirrored about the vertical shares all four products, and goes to
  * `mirror` unless that is 0. The two flags are constants: a wave along an axis has no sine part on the other.
+ * Without sines down, the filter down is the blur's, and `line` must still hold what {@link blurRow} left there.
  */
 @inline
 function waveRow(
@@ -111,8 +114,8 @@ function waveRow(
   mirror: usize,
 ): void {
   const radius = taps.radius;
-  const sines = image.pitch + 32;
-  filterDown(image.row(y) - radius * 2, image.pitch, image.width + 2 * radius, taps, sinesDown, line, sines);
+  const sines = linePitch(image);
+  if (sinesDown) filterDown(image, y, taps, true, line);
   const first = taps.across;
   const last = first + radius * TAP_BYTES;
   for (let x = 0, end = image.width * 2; x < end; x += 16) {
@@ -195,7 +198,7 @@ export function gaborMagnitudes(image: Bordered, scale: i32, magnitudes: Plane):
   const diagonal = waveTaps(envelope, 2);
   const steep = waveTaps(envelope, 3);
   const vertical = waveTaps(envelope, 4);
-  const line = allocate(2 * (image.pitch + 32));
+  const line = allocate(2 * linePitch(image));
   const blur = allocate(2 * image.pitch);
   const angle = image.height * magnitudes.stride;
   for (let y = 0; y < image.height; y++) {

@@ -20,16 +20,17 @@ function winningClass(totals: usize): i32 {
   return winner;
 }
 
-/** The mean class, weighted by a power of the votes: stray votes would pull a plain mean towards frontal. */
+/** The mean class, weighted by the cube of the votes: stray votes would pull a plain mean towards frontal. */
 function peakPosition(totals: usize): f64 {
   let sum: f64 = 0;
   let moment: f64 = 0;
   for (let index = 0; index < CLASSES; index++) {
-    const squared = votesFor(totals, index) * votesFor(totals, index);
-    sum += squared * squared;
-    moment += squared * squared * index;
+    const votes = votesFor(totals, index);
+    const weight = votes * votes * votes;
+    sum += weight;
+    moment += weight * index;
   }
-  return sum > 0 ? moment / sum : FRONTAL;
+  return sum > 0 ? min(moment / sum, CLASSES - 1) : FRONTAL;
 }
 
 /** The votes within a class and a half of `position`. */

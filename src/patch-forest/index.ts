@@ -1,4 +1,7 @@
 // Valle, Buenaposada, Valdés and Baumela 2016, "Head-pose estimation in-the-wild using a Random Forest".
+import detector from '#files/detector';
+import wasm from '#files/papers';
+import pose from '#files/patch-forest';
 import { assembleEstimator, type Estimator } from '../estimator/estimator.js';
 import { ESTIMATOR_RULES, loadMethod, type EstimatorOptions } from '../estimator/load.js';
 import type { Box } from '../input/box.js';
@@ -28,11 +31,7 @@ export async function createPatchForest(options: PatchForestOptions = {}): Promi
     kind: 'patch-forest',
     module: 'papers.wasm',
     kernel: 'estimatePatchYaw',
-    defaults: {
-      wasm: new URL('../../wasm/papers.wasm', import.meta.url),
-      detector: new URL('../../models/detector.hpf', import.meta.url),
-      pose: new URL('../../models/patch-forest.hpf', import.meta.url),
-    },
+    defaults: { wasm, detector, pose },
   });
   const stored = checkPatchForest(model);
   const { trees = stored.trees, stride = 10 } = options;
