@@ -73,17 +73,21 @@ function asJson(result: Result | Failure): string {
   return `${JSON.stringify(line)}\n`;
 }
 
-/** A failure also goes to stderr, and makes the exit status 1. */
-export async function printResults(
-  results: AsyncIterable<Result | Failure>,
+/** Returns a function that prints one result. A failure also goes to stderr, and makes the exit status 1. */
+export async function createPrinter(
   { json, csv }: FormatFlags,
-  source: keyof typeof COLUMNS = 'photos',
-): Promise<void> {
+  source: keyof typeof COLUMNS,
+): Promise<(result: Result | Failure) => Promise<void>> {
   if (csv) await print(formatCsv([COLUMNS[source]]));
-  for await (const result of results) {
+  return async (result) => {
     if ('error' in result) reportError(result.error);
     if (json) await print(asJson(result));
     else if (csv) await print(asCsv(result, COLUMNS[source]));
     else if (!('error' in result)) await print(asText(result));
-  }
+  };
+}
+
+export async function printResults(results: AsyncIterable<Result | Failure>, flags: FormatFlags): Promise<void> {
+  const printResult = await createPrinter(flags, 'photos');
+  for await (const result of results) await printResult(result);
 }

@@ -62,9 +62,8 @@ async function thumbnails({ image: file, box, truth, estimate }: LocatedSample):
   const [x, y] = [(box.x - left) * scale, (box.y - top) * scale];
   const inCrop = { x, y, width: box.width * scale, height: box.height * scale };
   const draw = async ({ yaw, pitch, roll }: Angles): Promise<string> => {
-    const jpeg = await withFaces(crop, [{ box: inCrop, yaw, pitch, roll }])
-      .jpeg()
-      .toBuffer();
+    const drawing = await withFaces(crop, [{ box: inCrop, yaw, pitch, roll }]);
+    const jpeg = await drawing.jpeg().toBuffer();
     return `data:image/jpeg;base64,${jpeg.toString('base64')}`;
   };
   return Promise.all([truth, estimate].map(draw));

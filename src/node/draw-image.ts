@@ -20,9 +20,15 @@ export function toSharp(image: Image): Sharp {
   ]);
 }
 
-export function withFaces(image: Image, faces: readonly DrawnFace[], options?: DrawOptions): Sharp {
+export async function withFaces(image: Image, faces: readonly DrawnFace[], options?: DrawOptions): Promise<Sharp> {
   const overlay = Buffer.from(facesToSvg(image, faces, options));
-  return toSharp(image).composite([{ input: overlay, limitInputPixels: false }]);
+  const { width, height, format } = image;
+  // In one pipeline, sharp would blend by the alpha before dropping it.
+  const opaque: Image =
+    format === 'rgb'
+      ? image
+      : { data: await toSharp(image).toColourspace('srgb').raw().toBuffer(), width, height, format: 'rgb' };
+  return toSharp(opaque).composite([{ input: overlay, limitInputPixels: false }]);
 }
 
 /** Saves the image with its faces drawn on it, atomically. The extension of `file` chooses the format. */
@@ -36,6 +42,6 @@ export async function saveDrawing(
   if (!/^(jpe?g|png|webp|avif|tiff?|gif)$/.test(format)) {
     throw new UsageError('INVALID_OPTION', `${file} must end in .jpg, .png, .webp, .avif, .tiff or .gif.`);
   }
-  const picture = withFaces(image, faces, options).toFormat(format as keyof FormatEnum);
+  const picture = (await withFaces(image, faces, options)).toFormat(format as keyof FormatEnum);
   await saveFile(file, await picture.toBuffer());
 }

@@ -120,11 +120,15 @@ function* numberCells(lines: Line[]): Iterable<string> {
   for (const { cells } of lines) for (const name of NUMBERS) if (cells[name]) yield cells[name];
 }
 
+/** A leading quote keeps a spreadsheet from running a name as a formula. */
+function unescaped(cell: string): string {
+  return cell.replace(/^'(?=[=+\-@])/, '');
+}
+
 function pathIn(cell: string, root: string, origin: string): string {
   if (cell.includes('\ufffd'))
     throw invalid(origin, `${describeValue(cell)} is not UTF-8. Save the table as CSV UTF-8`);
-  // A leading quote keeps a spreadsheet from running a name as a formula.
-  return resolve(root, cell.replace(/^'(?=[=+\-@])/, '').replaceAll('\\', '/'));
+  return resolve(root, unescaped(cell).replaceAll('\\', '/'));
 }
 
 function toFaceRow({ cells, origin }: Line, root: string, mark: ReturnType<typeof decimalMarkOf>): FaceRow {
@@ -142,7 +146,7 @@ function toFaceRow({ cells, origin }: Line, root: string, mark: ReturnType<typeo
   const row: FaceRow = { image: pathIn(text('image'), root, origin), box: { x, y, width, height }, origin };
   for (const angle of ANGLES) if (cells[angle]) row[angle] = number(angle);
   if (cells.mask) row.mask = pathIn(cells.mask, root, origin);
-  if (cells.subject) row.subject = cells.subject;
+  if (cells.subject) row.subject = unescaped(cells.subject);
   if (HEAD.some((name) => cells[name]))
     row.head = { x: number('head_x'), y: number('head_y'), size: number('head_size') };
   return row;

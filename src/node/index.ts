@@ -12,3 +12,5 @@ export { createPool } from './pool.js';
 export type { JobOptions, PhotoResult, Pool, PoolInput, PoolOptions, PoolSettings } from './pool.js';
 export { readImage, type ImageSource, type ReadImageOptions } from './read-image.js';
 export { saveFile } from './write-file.js';
+export { readVideo } from './video/index.js';
+export type { TimedFrame } from './video/types.js';

@@ -1,7 +1,8 @@
 import sharp from 'sharp';
 import { ImageError } from '../errors.js';
 import { checkImageSize, MAX_PIXELS, type Image } from '../input/image.js';
-import { describeValue } from '../input/options.js';
+import { checkOptions, describeValue, integerFrom } from '../input/options.js';
+import { isCutGif } from './gif.js';
 import { causeOf, readUpTo } from './read-file.js';
 
 /** A photo's path or file: URL, or the bytes of its file. */
@@ -24,6 +25,7 @@ async function bytesOf(source: ImageSource): Promise<Buffer> {
   if (!PHOTO_SIGNATURE.test(bytes.toString('latin1', 0, 12))) {
     throw new ImageError('IMAGE_UNSUPPORTED', 'it is not a JPEG, PNG, WebP, AVIF, TIFF, GIF or BMP image.');
   }
+  if (isCutGif(bytes, bytes)) throw new Error('it is cut off');
   return bytes;
 }
 
@@ -67,16 +69,14 @@ export interface ReadImageOptions {
 }
 
 /** Decodes a photo as it is displayed: upright, in 8-bit sRGB, with format `rgb`. */
-export async function readImage(
-  source: ImageSource,
-  { maxPixels = MAX_PIXELS }: ReadImageOptions = {},
-): Promise<Image> {
+export async function readImage(source: ImageSource, options: ReadImageOptions = {}): Promise<Image> {
+  checkOptions(options, { maxPixels: integerFrom(1, MAX_PIXELS) });
   const isBytes = ArrayBuffer.isView(source);
   if (!isBytes && typeof source !== 'string' && !(source instanceof URL)) {
     throw new ImageError('INVALID_IMAGE', `a photo is a path or a file's bytes, got ${describeValue(source)}.`);
   }
   try {
-    return await decode(await bytesOf(source), Math.min(maxPixels, MAX_PIXELS));
+    return await decode(await bytesOf(source), options.maxPixels ?? MAX_PIXELS);
   } catch (cause) {
     const start = `${isBytes ? 'the photo' : String(source)} could not be read:`;
     if (cause instanceof ImageError) throw new ImageError(cause.code, `${start} ${cause.message}`);
