@@ -1,6 +1,6 @@
 // Results go to stdout; progress and messages go to stderr.
 import { once } from 'node:events';
-import { SingleBar } from 'cli-progress';
+import bars from 'cli-progress';
 import { messageOf, type HeadPoseError } from '../errors.js';
 
 /** Waits for a slow reader, so that results never pile up in memory. */
@@ -36,20 +36,23 @@ export interface Progress {
  * `logged` also writes a line every half minute when stderr is a file.
  */
 export function createProgress({ alone = !process.stdout.isTTY, logged = false } = {}): Progress {
-  let bar: SingleBar | undefined;
+  let bar: bars.SingleBar | undefined;
   let current: string | undefined;
+  let start = 0;
   return {
     show(step, done, total) {
       if (!alone) return;
       if (step !== current) {
         bar?.stop();
-        const format = total > 0 ? '{step} [{bar}] {value}/{total}, {eta_formatted} left' : '{step} {value}';
+        const format = total > 0 ? '{step} [{bar}] {value}/{total}{left}' : '{step} {value}';
         const log = { noTTYOutput: logged, notTTYSchedule: 30_000 };
-        bar = new SingleBar({ format, barsize: 24, etaBuffer: 200, clearOnComplete: true, linewrap: true, ...log });
-        bar.start(total, done, { step });
+        bar = new bars.SingleBar({ format, barsize: 24, clearOnComplete: true, linewrap: true, ...log });
+        bar.start(total, done, { step, left: '' });
+        start = performance.now();
         current = step;
       }
-      bar?.update(done);
+      const seconds = Math.ceil((((performance.now() - start) / 1000) * (total - done)) / done);
+      bar?.update(done, { left: done > 1 ? `, ${bars.Format.TimeFormat(seconds, {}, 1)} left` : '' });
     },
     stop: () => bar?.stop(),
   };
