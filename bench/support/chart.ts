@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { formatFacts, formatSeconds, rounded, type Result, type SuiteResults } from './results.js';
 
-const [WIDTH, ROW, HEADING] = [1100, 18, 30];
+const [WIDTH, ROW, HEADING] = [1200, 18, 30];
 
 /** Each contender's time over the first one's on a log scale, with its range over the rounds. */
 function ratioPlot(document: Document, { title, standings = [] }: Result): Element {
@@ -17,7 +17,7 @@ function ratioPlot(document: Document, { title, standings = [] }: Result): Eleme
     margin: 0,
     marginTop: HEADING,
     marginLeft: 270,
-    marginRight: 380,
+    marginRight: 500,
     x: { type: 'log', domain: [0.1, 1000], axis: null },
     y: { domain: standings.map(({ name }) => name), label: null, tickSize: 0 },
     marks: [

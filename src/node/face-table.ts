@@ -8,7 +8,9 @@ import { causeOf, readUpTo } from './read-file.js';
 import { decimalMarkOf, parseNumber } from './table-numbers.js';
 
 export const MAX_TABLE_BYTES = 2 ** 28;
-export const MAX_TABLE_ROWS = 2_000_000;
+/** As many as a spreadsheet has. */
+export const MAX_TABLE_LINES = 2 ** 20;
+const MAX_LINE_BYTES = 2 ** 20;
 
 const BOX = ['x', 'y', 'width', 'height'] as const;
 const ANGLES = ['yaw', 'pitch', 'roll'] as const;
@@ -25,7 +27,7 @@ const CSV: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
   relax_column_count: true,
   relax_quotes: true,
-  max_record_size: 2 ** 20,
+  max_record_size: MAX_LINE_BYTES,
 };
 
 interface Header {
@@ -50,8 +52,19 @@ function invalid(where: string, fault: string): TableError {
 }
 
 function tooLarge(path: string): TableError {
-  const limit = `${MAX_TABLE_BYTES} bytes and ${MAX_TABLE_ROWS} rows`;
+  const limit = `${MAX_TABLE_BYTES} bytes, ${MAX_TABLE_LINES} lines or ${MAX_LINE_BYTES} bytes a line`;
   return new TableError('TABLE_TOO_LARGE', `${path} is past the limit of ${limit}. Split it.`);
+}
+
+/** Far quicker than parsing, so that a table past the limits is refused at once. */
+function linesFit(bytes: Buffer): boolean {
+  const lineEnd = bytes.includes('\n') ? 0x0a : 0x0d;
+  for (let start = 0, count = 1; start < bytes.length; count++) {
+    const next = bytes.indexOf(lineEnd, start) + 1 || bytes.length;
+    if (count > MAX_TABLE_LINES || next - start > MAX_LINE_BYTES) return false;
+    start = next;
+  }
+  return true;
 }
 
 async function tableBytes(path: string): Promise<Buffer> {
@@ -65,6 +78,7 @@ async function tableBytes(path: string): Promise<Buffer> {
   }
   if (!bytes) throw tooLarge(path);
   if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') throw invalid(path, 'it is a workbook. Save it as CSV UTF-8');
+  if (!linesFit(bytes)) throw tooLarge(path);
   return bytes;
 }
 
@@ -109,7 +123,7 @@ function readLines(bytes: Buffer, path: string, { delimiter, records, names }: H
         );
       }
       const cells = Object.fromEntries(columns.map(([name, index]) => [name, texts[index]]));
-      if (lines.push({ cells, origin }) > MAX_TABLE_ROWS) throw tooLarge(path);
+      lines.push({ cells, origin });
       return null;
     },
   });

@@ -73,6 +73,9 @@ test('a missing table and an outsized one are refused', async () => {
   writeFileSync(scratch('long.csv'), CLEAN);
   truncateSync(scratch('long.csv'), 2 ** 28 + 1);
   await expect(readFaceTable(scratch('long.csv'))).rejects.toMatchObject({ code: 'TABLE_TOO_LARGE' });
+  for (const excess of ['a,1,1,1,1\n', ',,']) {
+    await expect(read(CLEAN + excess.repeat(2 ** 20))).rejects.toMatchObject({ code: 'TABLE_TOO_LARGE' });
+  }
 });
 
 test('a written table reads back the same, and no cell of it starts a formula', async () => {
