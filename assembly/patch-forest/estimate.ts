@@ -20,13 +20,16 @@ function winningClass(totals: usize): i32 {
   return winner;
 }
 
-/** The mean class, weighted by the cube of the votes: stray votes would pull a plain mean towards frontal. */
-function peakPosition(totals: usize): f64 {
+/**
+ * A weighted mean of the classes. Cubing the votes keeps stray ones from pulling it towards frontal. The root of a class's
+ * size undoes part of the balancing, which makes a rare profile win whenever a face is hard to read.
+ */
+function peakPosition(totals: usize, classSizes: usize): f64 {
   let sum: f64 = 0;
   let moment: f64 = 0;
   for (let index = 0; index < CLASSES; index++) {
     const votes = votesFor(totals, index);
-    const weight = votes * votes * votes;
+    const weight = votes * votes * votes * sqrt(<f64>load<u32>(classSizes + index * 4));
     sum += weight;
     moment += weight * index;
   }
@@ -48,7 +51,7 @@ function support(totals: usize, position: f64): f64 {
  */
 export function estimatePatchYaw(forest: Forest, crop: Plane, trees: i32, stride: i32): usize {
   const totals = collectVotes(forest, integralImages(computeChannels(crop), CHANNELS), trees, stride);
-  const position = peakPosition(totals);
+  const position = peakPosition(totals, forest.classSizes);
   const result = allocate((3 + CLASSES) * 8);
   store<f64>(result, position * CLASS_STEP - MAX_YAW);
   store<f64>(result, winningClass(totals) * CLASS_STEP - MAX_YAW, 8);

@@ -51,6 +51,8 @@ export class Forest {
   leaves: usize;
   leavesEnd: usize;
   splitsEnd: usize;
+  /** A u32 for each class: how many training faces it had before balancing. */
+  classSizes: usize;
 }
 
 function unpackTest(test: usize, threshold: i32, split: Split): void {
@@ -89,8 +91,9 @@ function unpackNode(stored: TreeCursor, forest: Forest): u32 {
 }
 
 /** Room for a forest, apart from {@link unpackPatchForest} so that the stored arrays can lie above it and be freed. */
-export function createPatchForest(trees: i32, splits: i32, votingLeaves: i32): Forest {
+export function createPatchForest(trees: i32, splits: i32, votingLeaves: i32, classSizes: usize): Forest {
   const forest = allocateStruct<Forest>();
+  forest.classSizes = classSizes;
   forest.roots = allocate(trees * 4);
   forest.leaves = allocateZeroed(<usize>(votingLeaves + 1) * LEAF_BYTES);
   forest.leavesEnd = forest.leaves + LEAF_BYTES;

@@ -26,6 +26,8 @@ export type PatchTrees = {
 
 export interface StoredForest extends PatchTrees {
   trees: number;
+  /** For each class: how many training faces it had before balancing. */
+  classSizes: Uint32Array;
 }
 
 /** Checks that `kinds` is exactly `trees` whole trees, none deeper than `depth`. */
@@ -69,5 +71,6 @@ export function checkPatchForest(model: Model): StoredForest {
     model.check(isRectangle(tests, at + 1) && isRectangle(tests, at + 5), 'a rectangle does not fit its patch');
     model.check(Math.abs(thresholds[split]) <= 255, 'a threshold is beyond any difference of means');
   }
-  return { trees, kinds, tests, thresholds, votes: model.array('votes', 'u8', voting * CLASSES) };
+  const votes = model.array('votes', 'u8', voting * CLASSES);
+  return { trees, kinds, tests, thresholds, votes, classSizes: model.array('classSizes', 'u32', CLASSES) };
 }

@@ -1,11 +1,12 @@
 import type { Box } from '../input/box.js';
 import type { Frame } from '../input/image.js';
-import { CROP_HEIGHT, CROP_WIDTH, type PatchTrees } from '../model/patch-forest.js';
+import { CLASSES, CROP_HEIGHT, CROP_WIDTH, type PatchTrees } from '../model/patch-forest.js';
 import type { Engine, Pointer } from './engine.js';
 import { loadPlane, reductionFor, type PlaneKernels, type Region } from './plane.js';
 
 export interface PatchTrainingKernels extends PlaneKernels {
   createPatchSamples(seed: number, tree: number, faces: number, patchesPerFace: number): Pointer;
+  countPatchViews(yaws: Pointer, faces: number, mirror: boolean): Pointer;
   drawPatchFaces(samples: Pointer, yaws: Pointer, faces: number, mirror: boolean): Pointer;
   addPatchFace(
     samples: Pointer,
@@ -50,7 +51,7 @@ export interface PatchForestSettings {
   mirror: boolean;
   /** How far each edge of a box moves at random, as a share of the box. Default 0.12. */
   boxJitter: number;
-  /** How far a crop turns at random, in degrees. Default 10. */
+  /** How far a crop turns at random, in degrees. Default 15. */
   rollJitter: number;
 }
 
@@ -63,6 +64,11 @@ export interface Surround {
   box: [offsetX: number, offsetY: number, width: number, height: number];
 }
 
+export interface LabelledBox {
+  box: Box;
+  yaw: number;
+}
+
 export interface TreeJob {
   faces: Surround[];
   yaws: Float32Array;
@@ -72,16 +78,18 @@ export interface TreeJob {
 }
 
 /** At the resolution from which inference crops, so that a training crop is resampled just as often. */
-function surroundRegion(box: Box, { boxJitter, rollJitter }: PatchForestSettings): Region {
+function surroundRegion({ box, yaw }: LabelledBox, { boxJitter, rollJitter }: PatchForestSettings): Region {
   const [stepX, stepY] = [box.width / CROP_WIDTH, box.height / CROP_HEIGHT];
   const reduction = reductionFor(Math.max(Math.min(stepX, stepY), Math.max(stepX, stepY) / 2));
   // Turning by a degree moves a corner by under a hundredth of the other side.
   const marginX = box.width * boxJitter + (box.height * rollJitter) / 100 + reduction;
+  // The kernel moves the edge on the ear's side further, by 3 × sin(yaw) at most.
+  const earMargin = box.width * boxJitter * Math.min(Math.abs(yaw) / 19, 3);
   const marginY = box.height * boxJitter + (box.width * rollJitter) / 100 + reduction;
   return {
-    left: Math.floor(box.x - marginX),
+    left: Math.floor(box.x - marginX - (yaw < 0 ? earMargin : 0)),
     top: Math.floor(box.y - marginY),
-    width: Math.ceil((box.width + 2 * marginX + 1) / reduction),
+    width: Math.ceil((box.width + 2 * marginX + earMargin + 1) / reduction),
     height: Math.ceil((box.height + 2 * marginY + 1) / reduction),
     reduction,
   };
@@ -90,10 +98,11 @@ function surroundRegion(box: Box, { boxJitter, rollJitter }: PatchForestSettings
 export function cutSurround(
   engine: Engine<PlaneKernels>,
   frame: Frame,
-  box: Box,
+  face: LabelledBox,
   settings: PatchForestSettings,
 ): Surround {
-  const region = surroundRegion(box, settings);
+  const { box } = face;
+  const region = surroundRegion(face, settings);
   const { left, top, width, height, reduction } = region;
   const pixels = engine.scratch(() => {
     const plane = loadPlane(engine, frame, region);
@@ -103,6 +112,16 @@ export function cutSurround(
   const offsetX = (box.x + box.width / 2 - left) / reduction - width / 2;
   const offsetY = (box.y + box.height / 2 - top) / reduction - height / 2;
   return { pixels, width, height, box: [offsetX, offsetY, box.width / reduction, box.height / reduction] };
+}
+
+export function countClassSizes(
+  engine: Engine<PatchTrainingKernels>,
+  yaws: Float32Array,
+  mirror: boolean,
+): Uint32Array {
+  return engine.scratch(() =>
+    engine.read('u32', engine.kernels.countPatchViews(engine.write(yaws), yaws.length, mirror), CLASSES),
+  );
 }
 
 function readTree(engine: Engine, cursors: Pointer): PatchTrees {

@@ -6,7 +6,7 @@ import type { Engine, Pointer } from './engine.js';
 import { cropPlane } from './plane.js';
 
 export interface PatchForestKernels extends ChannelKernels {
-  createPatchForest(trees: number, splits: number, votingLeaves: number): Pointer;
+  createPatchForest(trees: number, splits: number, votingLeaves: number, classSizes: Pointer): Pointer;
   unpackPatchForest(forest: Pointer, trees: number, ...arrays: Pointer[]): void;
   collectVotes(forest: Pointer, tables: Pointer, trees: number, stride: number): Pointer;
   estimatePatchYaw(forest: Pointer, crop: Pointer, trees: number, stride: number): Pointer;
@@ -32,7 +32,8 @@ export interface Effort {
 /** Puts a validated forest into the engine for good. */
 export function installForest(engine: Engine<PatchForestKernels>, stored: StoredForest): Pointer {
   const { trees, kinds, tests, thresholds, votes } = stored;
-  const forest = engine.kernels.createPatchForest(trees, thresholds.length, votes.length / CLASSES);
+  const classSizes = engine.write(stored.classSizes);
+  const forest = engine.kernels.createPatchForest(trees, thresholds.length, votes.length / CLASSES, classSizes);
   engine.scratch(() => {
     const arrays = [kinds, tests, thresholds, votes].map((array) => engine.write(array));
     engine.kernels.unpackPatchForest(forest, trees, ...arrays);

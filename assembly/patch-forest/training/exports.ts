@@ -1,3 +1,3 @@
-export { addPatchFace, drawPatchFaces } from './faces';
+export { addPatchFace, countPatchViews, drawPatchFaces } from './faces';
 export { createPatchSamples } from './samples';
 export { growPatchTree } from './tree';

@@ -7,6 +7,9 @@ import { addPatches, classOf, Samples, shuffleFront } from './samples';
 
 /** Detectors differ most at the top of the box, which some put at the hairline and some at the brows. */
 const TOP_REACH: f64 = 2.5;
+/** On a turned head, a box around landmarks touches the nose and takes in the jaw up to the ear. Others stop short. */
+const NOSE_REACH: f64 = 1;
+const EAR_REACH: f64 = 3;
 
 /** Lists the views in one class. A view is twice a face's index, plus 1 when it is mirrored. */
 function listViews(yaws: usize, faces: i32, mirror: bool, yawClass: i32, views: usize): i32 {
@@ -18,9 +21,19 @@ function listViews(yaws: usize, faces: i32, mirror: bool, yawClass: i32, views: 
   return count;
 }
 
+/** Returns an i32 for each class: the number of its views. yaws: an f32 for each face. */
+export function countPatchViews(yaws: usize, faces: i32, mirror: bool): usize {
+  const counts = allocate(CLASSES * 4);
+  const views = allocate(faces * 8);
+  for (let yawClass = 0; yawClass < CLASSES; yawClass++) {
+    store<i32>(counts + yawClass * 4, listViews(yaws, faces, mirror, yawClass, views));
+  }
+  return counts;
+}
+
 /**
  * Draws the tree's views as i32, equally from every class that has any (Valle et al. 2016, section 3.3). A view repeats
- * only when its class has run out. yaws: an f32 for each face.
+ * only when its class has run out.
  */
 export function drawPatchFaces(samples: Samples, yaws: usize, faces: i32, mirror: bool): usize {
   const wanted = samples.capacity / samples.patchesPerFace;
@@ -60,8 +73,9 @@ export function addPatchFace(
   rollJitter: f64,
 ): void {
   const random = samples.random;
-  const left = width * random.uniform(-boxJitter, boxJitter);
-  const right = width * random.uniform(-boxJitter, boxJitter);
+  const backwards = random.uniform(0, boxJitter) * Math.sin((yaw * Math.PI) / 180);
+  const left = width * (random.uniform(-boxJitter, boxJitter) + backwards * (yaw > 0 ? NOSE_REACH : EAR_REACH));
+  const right = width * (random.uniform(-boxJitter, boxJitter) + backwards * (yaw > 0 ? EAR_REACH : NOSE_REACH));
   const top = height * random.uniform(-boxJitter, TOP_REACH * boxJitter);
   const bottom = height * random.uniform(-boxJitter, boxJitter);
   const roll = (random.uniform(-rollJitter, rollJitter) * Math.PI) / 180;

@@ -2,7 +2,8 @@ import { TrainingError, UsageError } from '../../errors.js';
 import { checkOptions, integerFrom, numberFrom, ofType } from '../../input/options.js';
 import { DEPTH_RULE, TREES_RULE, type PatchTrees } from '../../model/patch-forest.js';
 import { rowsByPhoto, type FaceRow } from '../../node/face-row.js';
-import type { PatchForestSettings } from '../../wasm/patch-forest-training.js';
+import { countClassSizes, type PatchForestSettings } from '../../wasm/patch-forest-training.js';
+import { trainingEngine } from '../engine.js';
 import { TrainingRun, type Trainer } from '../run.js';
 import { TRAINING_RULES, type TrainingOptions } from '../types.js';
 import type * as Tasks from './worker.js';
@@ -24,7 +25,7 @@ const TRAINER: Trainer<PatchForestSettings> = {
     maxVariance: 400,
     mirror: true,
     boxJitter: 0.12,
-    rollJitter: 10,
+    rollJitter: 15,
   },
   rules: {
     trees: TREES_RULE,
@@ -105,7 +106,7 @@ export async function trainPatchForest(
       const advice = 'Give it more faces or depth, or raise maxVariance.';
       throw new TrainingError('INVALID_TRAINING_DATA', `the variance filter removed every leaf. ${advice}`);
     }
-    return run.encode(forest);
+    return run.encode({ ...forest, classSizes: countClassSizes(await trainingEngine(), job.yaws, settings.mirror) });
   } finally {
     await run.close();
   }

@@ -1,4 +1,4 @@
-import { messageOf, TrainingError } from '../../errors.js';
+import { messageOf, UsageError } from '../../errors.js';
 import { checkBox } from '../../input/box.js';
 import { checkImage } from '../../input/image.js';
 import type { PatchTrees } from '../../model/patch-forest.js';
@@ -20,13 +20,13 @@ export async function cutFaces({ photos, settings }: CutJob): Promise<wasm.Surro
   const surrounds: wasm.Surround[] = [];
   for (const faces of photos) {
     const frame = checkImage(await readImage(faces[0].image));
-    for (const { box, image, origin = image } of faces) {
+    for (const { box, yaw = 0, image, origin = image } of faces) {
       try {
         checkBox(box, frame);
       } catch (error) {
-        throw new TrainingError('INVALID_TRAINING_DATA', `${origin}: ${messageOf(error)}`);
+        throw new UsageError('INVALID_BOX', `${origin}: ${messageOf(error)}`);
       }
-      surrounds.push(wasm.cutSurround(engine, frame, box, settings));
+      surrounds.push(wasm.cutSurround(engine, frame, { box, yaw }, settings));
     }
   }
   const shared = sharedBytes(surrounds.reduce((sum, { pixels }) => sum + pixels.length, 0));
