@@ -4,3 +4,4 @@ export * from './patch-forest/training/exports';
 export * from './segmentation/training/exports';
 export * from './cascade/training/exports';
 export * from './forest/training/exports';
+export * from './detector/training/exports';

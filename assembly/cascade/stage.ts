@@ -59,11 +59,20 @@ export function stepFrom(stage: Stage, window: Window, head: Head): void {
   takeStep(head, window, step);
 }
 
+/** A lost head stays where fixed-point coordinates can reach. */
+export function keepNear(head: Head, plane: Plane): void {
+  const reach = <f64>max(plane.width, plane.height);
+  head.centreX = min(max(head.centreX, -reach), reach);
+  head.centreY = min(max(head.centreY, -reach), reach);
+  head.size = min(max(head.size, 0.5), 2 * reach);
+}
+
 /** Runs `count` stages from a list of them. The window keeps the last one's features. */
 export function runStages(stages: usize, count: i32, window: Window, plane: Plane, head: Head): void {
   for (let index = 0; index < count; index++) {
     const stage = load<Stage>(stages + index * 4);
     lookAt(window, plane, head, stage.span);
     stepFrom(stage, window, head);
+    keepNear(head, plane);
   }
 }

@@ -78,7 +78,7 @@ export function lookAt(window: Window, plane: Plane, head: Head, span: f64): voi
   const cosine = window.upY * step;
   const sine = window.upX * step;
   warp(plane, head.centreX, head.centreY, cosine * window.side, sine * window.side, -sine, cosine, window.pixels);
-  computeCells(window.pixels, window.features, WINDOW_CELLS);
+  computeCells(window.pixels, window.features, WINDOW_CELLS, ROW_BYTES);
   smoothCells(window.features, window.features + GRID_BYTES);
   v128.store(window.features + ZERO, i8x16.splat(0));
   storeTurn(window);

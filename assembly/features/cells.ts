@@ -203,9 +203,9 @@ function normaliseRow(
  * Locally normalised channel features (Dollár et al., Fast Feature Pyramids for Object Detection), one byte from 0 to
  * 127 a cell, so that the difference of two fits a signed byte. Neighbouring cells overlap by half.
  * plane: its width is a multiple of 16, its height of 4.
- * cells: [row][channel][column], `stride` bytes a channel row; `stride` is a multiple of 16.
+ * cells: [row][channel][column], `stride` bytes a channel and `rowBytes` a row; `stride` is a multiple of 16.
  */
-export function computeCells(plane: Plane, cells: usize, stride: i32): void {
+export function computeCells(plane: Plane, cells: usize, stride: i32, rowBytes: i32): void {
   const mark = arenaMark();
   const rows = plane.height / CELL;
   // A row of 2×2 sums as i16 and a row of cells as f32 are both as long as a row of pixels. Zeros lie between rows.
@@ -230,7 +230,7 @@ export function computeCells(plane: Plane, cells: usize, stride: i32): void {
     if (row > 0) {
       const above = pooled + block * (max(row - 2, 0) & 3);
       const below = pooled + block * (min(row, rows - 1) & 3);
-      const target = cells + <usize>(row - 1) * <usize>(stride * CHANNELS);
+      const target = cells + <usize>(row - 1) * <usize>rowBytes;
       normaliseRow(above, pooled + block * ((row - 1) & 3), below, pitch, bytes, work, target, stride);
     }
   }

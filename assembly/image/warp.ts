@@ -1,7 +1,7 @@
 import { Plane } from './plane';
 
 /** Coordinates are 16.16 fixed point, and interpolation weights have 7 bits. */
-export const FIXED_ONE: f64 = 65536;
+const FIXED_ONE: f64 = 65536;
 const WEIGHT_SHIFT = 9;
 
 /** Reads two neighbouring bytes at each of eight addresses. */
@@ -19,7 +19,7 @@ function gatherPairs(base: usize, first: v128, second: v128): v128 {
 
 /** Interpolates within each pair of bytes. The result is scaled by 128. */
 @inline
-function blendPairs(pairs: v128, weight: v128): v128 {
+export function blendPairs(pairs: v128, weight: v128): v128 {
   const left = v128.and(pairs, i16x8.splat(0xff));
   return i16x8.add(i16x8.shl(left, 7), i16x8.mul(i16x8.sub(i16x8.shr_u(pairs, 8), left), weight));
 }
@@ -49,7 +49,7 @@ function weights(first: v128, second: v128): v128 {
  * clamped to the plane. The last row reads one row further, with weight zero.
  */
 @inline
-export function sampleEight(source: Plane, x0: v128, y0: v128, x1: v128, y1: v128, target: usize): void {
+function sampleEight(source: Plane, x0: v128, y0: v128, x1: v128, y1: v128, target: usize): void {
   x0 = roundAndClamp(x0, source.width - 1);
   x1 = roundAndClamp(x1, source.width - 1);
   y0 = roundAndClamp(y0, source.height - 1);

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import writeFileAtomic from 'write-file-atomic';
-import { messageOf, TrainingError } from '../errors.js';
+import { saveFile } from '../node/write-file.js';
 
 /** Keeps finished steps on disk, under a digest of all that decides them, so that another run never picks them up. */
 export class Checkpoint {
@@ -22,12 +21,7 @@ export class Checkpoint {
     const saved = await readFile(file).then(deserialize).catch(noStep);
     if (saved !== undefined) return saved as Result;
     const result = await compute();
-    try {
-      await mkdir(this.folder, { recursive: true });
-      await writeFileAtomic(file, serialize(result));
-    } catch (cause) {
-      throw new TrainingError('CHECKPOINT_FAILED', `${file} could not be written: ${messageOf(cause)}.`, { cause });
-    }
+    await saveFile(file, serialize(result));
     return result;
   }
 }

@@ -7,7 +7,7 @@ export interface BoostingKernels extends ForestKernels {
   createSamples(capacity: number, features: number, outputs: number): Pointer;
   appendSamples(samples: Pointer, rows: Pointer, targets: Pointer, count: number): void;
   createLayout(side: number, channels: number, grids: number, extras: number): Pointer;
-  createBooster(forest: Pointer, samples: Pointer, layout: Pointer, classifies: boolean, ridge: number, seed: number, stream: number): Pointer;
+  createBooster(forest: Pointer, samples: Pointer, layout: Pointer, classifies: boolean, knee: number, ridge: number, seed: number, stream: number): Pointer;
   growTree(booster: Pointer, tree: number, candidates: number, searched: number, rate: number): void;
   refitLeaves(booster: Pointer, rate: number, ridge: number, rounds: boolean): void;
   chooseScales(booster: Pointer, coarseness: number): void;
@@ -29,8 +29,10 @@ export interface BoostingSettings {
   depth: number;
   /** 1 to 7. */
   outputs: number;
-  /** Logistic loss on one output, in place of the pseudo-Huber loss. */
+  /** Logistic loss on one output, in place of the Cauchy loss. */
   classifies: boolean;
+  /** The residual beyond which a sample's pull fades. */
+  knee: number;
   rate: number;
   /** The weight of zeros in each leaf as it is grown. */
   ridge: number;
@@ -91,6 +93,7 @@ export function boostForest(engine: Engine<BoostingKernels>, job: BoostingJob): 
       writeSamples(engine, job),
       kernels.createLayout(layout.side, layout.channels, layout.grids, layout.extras),
       settings.classifies,
+      settings.knee,
       settings.ridge,
       job.seed,
       job.stream,

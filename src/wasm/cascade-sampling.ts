@@ -10,10 +10,12 @@ export interface SamplingKernels extends PlaneKernels, StageKernels, RotationKer
   createRandom(seed: number, stream: number): Pointer;
   randomBelow(random: Pointer, limit: number): number;
   plainScene(tile: Pointer, label: Pointer): Pointer;
-  variedScene(tile: Pointer, label: Pointer, texture: Pointer, turning: number, random: Pointer): Pointer;
+  variedScene(tile: Pointer, label: Pointer, texture: Pointer, hardship: number, random: Pointer): Pointer;
   alignScene(scene: Pointer, stages: Pointer, count: number, window: Pointer): void;
   sceneHead(scene: Pointer): Pointer;
   sceneTruth(scene: Pointer): Pointer;
+  sceneIsOnFace(scene: Pointer): number;
+  missFace(scene: Pointer, random: Pointer): void;
   sceneError(scene: Pointer): number;
   copyFeatures(window: Pointer, target: Pointer): void;
   sampleStage(scene: Pointer, window: Pointer, span: number, noise: number, random: Pointer, features: Pointer, target: Pointer): number;
@@ -24,12 +26,15 @@ export interface SceneSource {
   tiles: HeadTiles;
   /** Tile indices to draw from; a tile that stands twice is drawn twice as often. */
   urn: Uint32Array;
-  turning: number;
+  hardship: number;
   seed: number;
 }
 
 /** Samples `start` to `end` of a table. Each has its own random stream, counted from `stream`. */
 export interface SampleRange {
+  source: SceneSource;
+  /** Those trained so far. */
+  stages: StageArrays[];
   table: SampleTable;
   start: number;
   end: number;
@@ -37,8 +42,6 @@ export interface SampleRange {
 }
 
 export interface StageSampling extends SampleRange {
-  source: SceneSource;
-  stages: StageArrays[];
   span: number;
   noise: number;
   /** Receives each sample's turn. */
@@ -47,32 +50,75 @@ export interface StageSampling extends SampleRange {
 
 type SamplingEngine = Engine<SamplingKernels>;
 
-export function drawScene(engine: SamplingEngine, { tiles, urn, turning }: SceneSource, random: Pointer): Pointer {
+export function drawScene(engine: SamplingEngine, { tiles, urn, hardship }: SceneSource, random: Pointer): Pointer {
   const { kernels } = engine;
   const draw = (): number => urn[kernels.randomBelow(random, urn.length)];
   const index = draw();
   const label = engine.write(tileLabel(tiles, index));
-  return kernels.variedScene(writeTile(engine, tiles, index), label, writeTile(engine, tiles, draw()), turning, random);
+  return kernels.variedScene(writeTile(engine, tiles, index), label, writeTile(engine, tiles, draw()), hardship, random);
 }
 
-export function sampleStage(engine: SamplingEngine, job: StageSampling): void {
+export interface SampleTools {
+  random: Pointer;
+  window: Pointer;
+  /** Runs the job's stages on a scene. */
+  align(scene: Pointer): void;
+  /** Where the sample's features and targets go. */
+  features: Pointer;
+  target: Pointer;
+}
+
+/** Fills a range of a table, one call of `make` for each sample. */
+export function fillSamples(
+  engine: SamplingEngine,
+  job: SampleRange,
+  width: number,
+  make: (tools: SampleTools, sample: number) => void,
+): void {
   const { kernels } = engine;
-  const { source, table } = job;
   engine.scratch(() => {
     const stages = writeStages(engine, job.stages);
     const window = kernels.createWindow();
-    const features = engine.allocate(WINDOW_FEATURES);
-    const target = engine.allocate(TARGET_LENGTH * 4);
+    const features = engine.write(new Uint8Array(width));
+    const target = engine.write(new Float32Array(TARGET_LENGTH));
+    const align = (scene: Pointer): void => kernels.alignScene(scene, stages, job.stages.length, window);
     for (let sample = job.start; sample < job.end; sample++) {
       engine.scratch(() => {
-        const random = kernels.createRandom(source.seed, job.stream + sample);
-        const scene = drawScene(engine, source, random);
-        kernels.alignScene(scene, stages, job.stages.length, window);
-        job.turns[sample] = kernels.sampleStage(scene, window, job.span, job.noise, random, features, target);
+        const random = kernels.createRandom(job.source.seed, job.stream + sample);
+        make({ random, window, align, features, target }, sample);
       });
-      table.features.set(engine.view('u8', features, WINDOW_FEATURES), sample * WINDOW_FEATURES);
-      table.targets.set(engine.view('f32', target, TARGET_LENGTH), sample * TARGET_LENGTH);
+      job.table.features.set(engine.view('u8', features, width), sample * width);
+      job.table.targets.set(engine.view('f32', target, TARGET_LENGTH), sample * TARGET_LENGTH);
     }
+  });
+}
+
+export function sampleStage(engine: SamplingEngine, job: StageSampling): void {
+  fillSamples(engine, job, WINDOW_FEATURES, ({ random, window, align, features, target }, sample) => {
+    const scene = drawScene(engine, job.source, random);
+    align(scene);
+    job.turns[sample] = engine.kernels.sampleStage(scene, window, job.span, job.noise, random, features, target);
+  });
+}
+
+export interface JudgeSampling extends SampleRange {
+  /** Tiles without faces. */
+  backgrounds?: SceneSource;
+  /** Receives each estimate's error in degrees, or NaN where it is not on a face. */
+  errors: Float32Array;
+}
+
+/** The last window of finished estimates: of every ten, six start on a face, one beside one, three on background. */
+export function sampleJudges(engine: SamplingEngine, job: JudgeSampling): void {
+  const { kernels } = engine;
+  fillSamples(engine, job, WINDOW_FEATURES, ({ random, window, align, features }, sample) => {
+    const tenth = sample % 10;
+    const backgrounds = tenth >= 7 ? job.backgrounds : undefined;
+    const scene = drawScene(engine, backgrounds ?? job.source, random);
+    if (tenth >= 6 && !backgrounds) kernels.missFace(scene, random);
+    align(scene);
+    kernels.copyFeatures(window, features);
+    job.errors[sample] = !backgrounds && kernels.sceneIsOnFace(scene) ? kernels.sceneError(scene) : NaN;
   });
 }
 

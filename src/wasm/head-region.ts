@@ -1,5 +1,11 @@
 import type { Frame } from '../input/image.js';
+import type { Engine, Pointer } from './engine.js';
 import { reductionFor, type Region } from './plane.js';
+import { readPose, type Pose, type RotationKernels } from './rotation.js';
+
+export interface HeadKernels extends RotationKernels {
+  createHead(x: number, y: number, size: number): Pointer;
+}
 
 /** A head's centre and size, in pixels. */
 export interface Place {
@@ -39,4 +45,26 @@ export function toPlane({ x, y, size }: Place, { left, top, width, height, reduc
 
 export function toImage({ x, y, size }: Place, { left, top, width, height, reduction }: Region): Place {
   return { x: left + (x + width / 2) * reduction, y: top + (y + height / 2) * reduction, size: size * reduction };
+}
+
+export interface HeadState {
+  pose: Pose;
+  place: Place;
+}
+
+/** The f64 of a Head (assembly/cascade/head.ts): a quaternion, then its place. */
+const HEAD_LENGTH = 7;
+
+/** Without a quaternion, the head faces the camera. */
+export function writeHead(engine: Engine<HeadKernels>, { x, y, size }: Place, quaternion?: readonly number[]): Pointer {
+  const head = engine.kernels.createHead(x, y, size);
+  if (quaternion) engine.view('f64', head, HEAD_LENGTH).set(quaternion);
+  return head;
+}
+
+/** With a region, the place comes back in the image's pixels. */
+export function readHead(engine: Engine<HeadKernels>, head: Pointer, region?: Region): HeadState {
+  const values = engine.view('f64', head, HEAD_LENGTH);
+  const place = { x: values[4], y: values[5], size: values[6] };
+  return { pose: readPose(engine, head), place: region ? toImage(place, region) : place };
 }

@@ -38,6 +38,11 @@ export function tileLabel({ labels }: HeadTiles, index: number): Float64Array {
   return labels.subarray(index * LABEL_LENGTH, (index + 1) * LABEL_LENGTH);
 }
 
+/** False for a place that no tile was cut into. */
+export function hasTile(tiles: HeadTiles, index: number): boolean {
+  return tileLabel(tiles, index)[LABEL_LENGTH - 1] > 0;
+}
+
 export function tilePixels(tiles: HeadTiles, index: number): Uint8Array {
   const side = tileLabel(tiles, index)[LABEL_LENGTH - 1];
   const start = (index % TILES_A_SLAB) * TILE_BYTES;

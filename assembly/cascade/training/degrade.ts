@@ -81,3 +81,11 @@ export function expose(plane: Plane, bend: f64, gain: f64, slope: f64, lift: f64
     }
   }
 }
+
+export function exposeAtRandom(plane: Plane, random: Random): void {
+  const dim = random.chance(0.15);
+  const gain = dim ? random.uniform(0.15, 0.45) : random.uniform(0.65, 1.3);
+  const lift = random.chance(0.15) ? random.uniform(0, 60) : 0;
+  const noise = dim || random.chance(0.25) ? random.uniform(0, 4) : 0;
+  expose(plane, random.uniform(-0.8, 0.8), gain, random.uniform(-0.7, 0.7), lift, noise, random);
+}

@@ -1,2 +1,2 @@
-export { alignScene, copyFeatures, createRandom, randomBelow, sampleStage, sceneError, sceneHead, sceneTruth } from './sampling';
+export * from './sampling';
 export { plainScene, variedScene } from './scene';

@@ -22,6 +22,23 @@ export function sceneError(scene: Scene): f64 {
   return scene.head.degreesTo(scene.truth);
 }
 
+/** Whether the state has come to rest on the scene's face, whatever pose it gives. */
+export function sceneIsOnFace(scene: Scene): bool {
+  const truth = scene.truth;
+  const offset = Math.hypot(scene.head.centreX - truth.centreX, scene.head.centreY - truth.centreY) / truth.size;
+  return offset < 0.3 && abs(Math.log(scene.head.size / truth.size)) < 0.4;
+}
+
+/** Moves the start to a neck, an ear or the background, which judges must tell from a face. */
+export function missFace(scene: Scene, random: Random): void {
+  const head = scene.head;
+  const angle = random.uniform(0, 2 * Math.PI);
+  const distance = head.size * random.uniform(0.5, 0.9);
+  head.centreX += distance * Math.cos(angle);
+  head.centreY += distance * Math.sin(angle);
+  head.size *= random.uniform(0.35, 0.8);
+}
+
 export function sceneHead(scene: Scene): Head {
   return scene.head;
 }

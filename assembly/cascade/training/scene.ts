@@ -1,11 +1,10 @@
 import { allocateStruct } from '../../arena';
-import { halvePlane } from '../../image/halve';
+import { halvePlane } from '../../image/octaves';
 import { Plane } from '../../image/plane';
 import { Random } from '../../random';
 import { DEGREES } from '../../rotation/rotation';
 import { createHead, Head } from '../head';
-import { blur, cover, coverOutside, expose } from './degrade';
-import { turnInDepth } from './turning';
+import { blur, cover, coverOutside, exposeAtRandom } from './degrade';
 
 /** What is known of the face in a tile. Places are in tile pixels from its centre. */
 @unmanaged
@@ -37,15 +36,6 @@ export function plainScene(tile: Plane, label: TileLabel): Scene {
   return scene;
 }
 
-/** Mostly on toward profile, since turning back would need the hidden side of the face. */
-function turnFurther(scene: Scene, degrees: f64, random: Random): void {
-  const truth = scene.truth;
-  const outward = -truth.at(0, 2) > 0 ? -1 : 1;
-  const further = random.uniform(-0.3, 1) * degrees * min(0.4 + abs(truth.at(0, 2)), 1);
-  const nod = random.uniform(-0.7, 0.7) * degrees;
-  scene.plane = turnInDepth(scene.plane, truth, nod / DEGREES, (outward * further) / DEGREES);
-}
-
 function occlude(scene: Scene, texture: Plane, random: Random): void {
   const truth = scene.truth;
   const size = truth.size;
@@ -71,11 +61,7 @@ function degrade(scene: Scene, random: Random): void {
     truth.centreX -= 0.5;
     truth.centreY -= 0.5;
   }
-  const dim = random.chance(0.15);
-  const gain = dim ? random.uniform(0.15, 0.45) : random.uniform(0.65, 1.3);
-  const lift = random.chance(0.15) ? random.uniform(0, 60) : 0;
-  const noise = dim || random.chance(0.25) ? random.uniform(0, 4) : 0;
-  expose(scene.plane, random.uniform(-0.8, 0.8), gain, random.uniform(-0.7, 0.7), lift, noise, random);
+  exposeAtRandom(scene.plane, random);
 }
 
 /** As many faces are cut as tightly as the sets of tight crops, or a forest would learn that a border means a pose. */
@@ -102,15 +88,13 @@ function startFromBox(scene: Scene, random: Random): void {
   head.turn(0, 0, roll / DEGREES);
 }
 
-/** Changes the tile at random. `texture` is another photo's tile; `turning` is the largest turn in depth, in degrees. */
-export function variedScene(tile: Plane, label: TileLabel, texture: Plane, turning: f64, random: Random): Scene {
+/** Changes the tile at random. `texture` is another photo's tile; `hardship` scales how often the face is covered or cut. */
+export function variedScene(tile: Plane, label: TileLabel, texture: Plane, hardship: f64, random: Random): Scene {
   const scene = plainScene(tile, label);
-  const borderless = random.chance(0.7);
-  if (borderless) coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
-  if (turning > 0 && random.chance(0.5)) turnFurther(scene, turning, random);
-  if (random.chance(0.25)) occlude(scene, texture, random);
+  if (!random.chance(0.3 * hardship)) coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
+  if (random.chance(0.25 * hardship)) occlude(scene, texture, random);
   degrade(scene, random);
-  if (random.chance(0.15)) cropTightly(scene, random);
+  if (random.chance(0.15 * hardship)) cropTightly(scene, random);
   startFromBox(scene, random);
   return scene;
 }

@@ -6,8 +6,6 @@ import { featurePair, Layout, proposePair, varyPair } from './proposals';
 import { accumulate, Samples } from './samples';
 import { BATCH, createSplitSearch, improveSplit, Split, SplitSearch } from './splits';
 
-/** The loss turns linear at this share of the mean residual. */
-const KNEE_SHARE: f32 = 0.7;
 /** Newton steps on nearly pure leaves overshoot. */
 const MAX_LOGIT_STEP: f32 = 3;
 
@@ -36,6 +34,7 @@ export function createBooster(
   samples: Samples,
   layout: Layout,
   classifies: bool,
+  knee: f32,
   ridge: f32,
   seed: u32,
   stream: u32,
@@ -48,19 +47,17 @@ export function createBooster(
   booster.search = createSplitSearch(samples, forest.depth, ridge);
   booster.best = allocateStruct<Split>();
   booster.classifies = classifies;
-  booster.knee = 1;
+  booster.knee = knee;
   booster.values = allocateZeroed((forest.trees * samples.vectorBytes) << forest.depth);
   booster.shares = allocate((forest.trees * 4) << forest.depth);
   booster.steps = allocateZeroed(samples.vectorBytes << forest.depth);
-  // Twice, since the first pass only measures the residuals.
-  applySteps(booster);
   applySteps(booster);
   return booster;
 }
 
 function applySteps(booster: Booster): void {
   if (booster.classifies) applyLogistic(booster.samples, booster.steps);
-  else booster.knee = max<f32>(KNEE_SHARE * applyRobust(booster.samples, booster.steps, booster.knee), 1e-3);
+  else applyRobust(booster.samples, booster.steps, booster.knee);
 }
 
 /** Moves every sample one level down a tree. */

@@ -10,10 +10,9 @@ function movedResidual(residual: usize, step: usize): v128 {
 
 
 @inline
-function robustPass(samples: Samples, steps: usize, knee: f32, wide: bool): f32 {
+function robustPass(samples: Samples, steps: usize, knee: f32, wide: bool): void {
   const bytes: usize = wide ? 32 : 16;
   const inverseKnee: f32 = 1 / (knee * knee);
-  let lengths: f64 = 0;
   let residual = samples.residuals;
   let gradient = samples.gradients;
   for (let node = samples.nodes, end = node + samples.count; node < end; node++, residual += bytes, gradient += bytes) {
@@ -21,18 +20,19 @@ function robustPass(samples: Samples, steps: usize, knee: f32, wide: bool): f32 
     const low = movedResidual(residual, step);
     const high = wide ? movedResidual(residual + 16, step + 16) : low;
     const squares = squaredOutputs(low, high, wide);
-    const weight = f32x4.splat(f32x4.extract_lane(high, 3) / sqrt<f32>(1 + squares * inverseKnee));
+    const weight = f32x4.splat(f32x4.extract_lane(high, 3) / (1 + squares * inverseKnee));
     if (wide) v128.store(gradient, f32x4.mul(low, weight));
     v128.store(gradient + bytes - 16, f32x4.mul(f32x4.replace_lane(high, 3, 1), weight));
-    lengths += sqrt<f32>(squares);
   }
-  return <f32>(lengths / samples.count);
 }
 
-/** Applies a tree and takes the pseudo-Huber loss's gradients, linear beyond `knee`. Returns the mean residual. */
-export function applyRobust(samples: Samples, steps: usize, knee: f32): f32 {
-  if (samples.vectorBytes == 32) return robustPass(samples, steps, knee, true);
-  return robustPass(samples, steps, knee, false);
+/**
+ * Applies a tree and takes the Cauchy loss's gradients. A sample's pull fades beyond `knee`, so hopeless samples cost
+ * the others nothing; under the pseudo-Huber loss they keep pulling.
+ */
+export function applyRobust(samples: Samples, steps: usize, knee: f32): void {
+  if (samples.vectorBytes == 32) robustPass(samples, steps, knee, true);
+  else robustPass(samples, steps, knee, false);
 }
 
 /** Within 2% of eˣ up to x = 3, which is all that a gradient needs, and far cheaper. */

@@ -56,6 +56,7 @@ function chooseRange(first: usize, second: usize, count: i32, range: usize): voi
     sum += difference;
     squares += difference * difference;
   }
+  count = max(count, 1);
   const mean = sum / count;
   const variance = squares / count - mean * mean;
   const shift = variance > 700 ? 3 : variance > 170 ? 2 : variance > 40 ? 1 : 0;

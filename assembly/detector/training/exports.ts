@@ -1,0 +1,2 @@
+export { varyPhoto } from './photo';
+export * from './sampling';

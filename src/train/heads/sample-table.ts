@@ -1,0 +1,29 @@
+import { TARGET_LENGTH, type SampleTable } from '../../wasm/boosting.js';
+import { sharedBytes } from '../run.js';
+
+/** Small enough for a smooth progress bar, large enough that sending the stages to a worker costs little. */
+const CHUNK = 4096;
+
+export function sharedFloats(length: number): Float32Array {
+  return new Float32Array(new SharedArrayBuffer(length * 4));
+}
+
+export function createSampleTable(samples: number, features: number): SampleTable {
+  return { features: sharedBytes(samples * features), targets: sharedFloats(samples * TARGET_LENGTH) };
+}
+
+export function sampleRanges(samples: number): { start: number; end: number }[] {
+  return Array.from({ length: Math.ceil(samples / CHUNK) }, (_, chunk) => ({
+    start: chunk * CHUNK,
+    end: Math.min((chunk + 1) * CHUNK, samples),
+  }));
+}
+
+export function indicesWhere(values: Float32Array, keep: (value: number) => boolean): Uint32Array {
+  return Uint32Array.from(values.keys()).filter((index) => keep(values[index]));
+}
+
+/** For a two-class forest: the sign of `weight` is the class. */
+export function setClass({ targets }: SampleTable, sample: number, weight: number): void {
+  targets.fill(0, sample * TARGET_LENGTH, (sample + 1) * TARGET_LENGTH)[(sample + 1) * TARGET_LENGTH - 1] = weight;
+}
