@@ -16,3 +16,6 @@ export { createScanner } from './detector/scan';
 export { verifyHead } from './detector/verify';
 export { createOctaves } from './image/octaves';
 export { resize } from './image/resize';
+export { followHead, seesFace } from './cascade/cascade';
+export { likeness, takeThumbnail } from './tracking/likeness';
+export { countFrom, smoothHead } from './tracking/smoothing';

@@ -45,14 +45,24 @@ export function probability(logOdds: f64): f64 {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
+/** The probability that the window, as the last stage left it, holds a face. */
+export function seesFace(cascade: Cascade, window: Window): f64 {
+  return probability(predictOne(cascade.faceJudge, window.features));
+}
+
 /** Runs the stages from `first` on, and returns the confidence. */
-export function refineHead(cascade: Cascade, first: i32, window: Window, plane: Plane, head: Head): f64 {
+function refineHead(cascade: Cascade, first: i32, window: Window, plane: Plane, head: Head): f64 {
   const judgedAfter = cascade.judgedAfter;
   runStages(cascade.stages + first * 4, judgedAfter - first, window, plane, head);
-  const isFace = probability(predictOne(cascade.faceJudge, window.features));
+  const isFace = seesFace(cascade, window);
   const isNear = probability(predictOne(cascade.errorJudge, window.features));
   runStages(cascade.stages + judgedAfter * 4, cascade.count - judgedAfter, window, plane, head);
   return isFace * isNear;
+}
+
+/** Runs only the last `stages` before the judges, on a head that is nearly right already. Returns the confidence. */
+export function followHead(cascade: Cascade, stages: i32, window: Window, plane: Plane, head: Head): f64 {
+  return refineHead(cascade, max(cascade.judgedAfter - stages, 0), window, plane, head);
 }
 
 /** Roll in degrees, scale and downward shift of each pair of further starts. A pair rolls both ways. */

@@ -18,14 +18,6 @@ export class Head extends Rotation {
     head.copyFrom(this);
     return head;
   }
-
-  /** Moves `share` of the way to `other`, in rotation, place and size. */
-  approach(other: Head, share: f64): void {
-    this.blend(other, share);
-    this.centreX += (other.centreX - this.centreX) * share;
-    this.centreY += (other.centreY - this.centreY) * share;
-    this.size += (other.size - this.size) * share;
-  }
 }
 
 /** A head that faces the camera. */

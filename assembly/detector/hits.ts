@@ -16,6 +16,7 @@ export class Hits {
   data: usize;
   capacity: i32;
 
+
   @inline
   at(index: i32): Hit {
     return changetype<Hit>(this.data + index * offsetof<Hit>());

@@ -28,8 +28,14 @@ function windowsAlong(pixels: i32): i32 {
 @inline
 function isPeak(at: usize, pitch: i32): bool {
   const score = load<i16>(at);
-  const before = max(max(load<i16>(at - pitch - 2), load<i16>(at - pitch)), max(load<i16>(at - pitch + 2), load<i16>(at - 2)));
-  const after = max(max(load<i16>(at + pitch - 2), load<i16>(at + pitch)), max(load<i16>(at + pitch + 2), load<i16>(at + 2)));
+  const before = max(
+    max(load<i16>(at - pitch - 2), load<i16>(at - pitch)),
+    max(load<i16>(at - pitch + 2), load<i16>(at - 2)),
+  );
+  const after = max(
+    max(load<i16>(at + pitch - 2), load<i16>(at + pitch)),
+    max(load<i16>(at + pitch + 2), load<i16>(at + 2)),
+  );
   return score > before && score >= after;
 }
 
@@ -37,7 +43,7 @@ function isPeak(at: usize, pitch: i32): bool {
 function scanLevel(scanner: Scanner, octaves: Octaves, pixel: f64, hits: Hits): bool {
   const halvings = octaves.fitting(pixel, 2);
   const octave = octaves.at(halvings);
-  const step = pixel / <f64>(<i32>1 << halvings);
+  const step = pixel / <f64>((<i32>1) << halvings);
   const width = levelSize(octave.width, step);
   const level = createPlane((width + 15) & ~15, levelSize(octave.height, step));
   const columns = windowsAlong(width);
@@ -59,7 +65,8 @@ function scanLevel(scanner: Scanner, octaves: Octaves, pixel: f64, hits: Hits): 
   let liveEnd = live;
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column += 16) {
-      if (!scoreSixteen(scanner, cells + row * rowBytes + column, columns - column, scores + row * pitch + column * 2)) continue;
+      if (!scoreSixteen(scanner, cells + row * rowBytes + column, columns - column, scores + row * pitch + column * 2))
+        continue;
       store<i32>(liveEnd, row * pitch + column * 2);
       liveEnd += 4;
     }

@@ -65,7 +65,12 @@ export function prepareTests(scanner: Scanner, stride: i32): void {
 
 @inline
 function applyTest(indices: v128, cells: usize, test: usize): v128 {
-  return descend(indices, v128.load(cells + load<i32>(test)), v128.load(cells + load<i32>(test, 4)), v128.load32_splat(test, 8));
+  return descend(
+    indices,
+    v128.load(cells + load<i32>(test)),
+    v128.load(cells + load<i32>(test, 4)),
+    v128.load32_splat(test, 8),
+  );
 }
 
 /** Scores the sixteen windows that start at `cells`, of which the first `count` exist. Returns whether any is left. */

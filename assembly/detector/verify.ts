@@ -18,7 +18,7 @@ function moveBetween(head: Head, from: Plane, to: Plane, scale: f64): void {
 /** Moves `head` from the first octave to the one where it takes at most `pixels`, and returns that one's number. */
 export function enterOctave(octaves: Octaves, head: Head, pixels: f64): i32 {
   const octave = octaves.fitting(head.size, pixels);
-  moveBetween(head, octaves.at(0), octaves.at(octave), 1.0 / <f64>(<i32>1 << octave));
+  moveBetween(head, octaves.at(0), octaves.at(octave), 1.0 / <f64>((<i32>1) << octave));
   return octave;
 }
 
@@ -27,7 +27,15 @@ export function enterOctave(octaves: Octaves, head: Head, pixels: f64): i32 {
  * candidate is dropped once the gates' summed log-odds fall below that stage's floor.
  * stages: Stage [count]. gates: Forest [count]. floors: f32 [count]. Returns the sum, or -∞ for a dropped candidate.
  */
-export function verifyHead(stages: usize, gates: usize, floors: usize, count: i32, window: Window, octaves: Octaves, head: Head): f64 {
+export function verifyHead(
+  stages: usize,
+  gates: usize,
+  floors: usize,
+  count: i32,
+  window: Window,
+  octaves: Octaves,
+  head: Head,
+): f64 {
   const octave = enterOctave(octaves, head, VERIFIED_HEAD);
   const plane = octaves.at(octave);
   let logOdds: f64 = 0;
@@ -40,6 +48,6 @@ export function verifyHead(stages: usize, gates: usize, floors: usize, count: i3
     stepFrom(stage, window, head);
     keepNear(head, plane);
   }
-  moveBetween(head, plane, octaves.at(0), <i32>1 << octave);
+  moveBetween(head, plane, octaves.at(0), (<i32>1) << octave);
   return logOdds;
 }

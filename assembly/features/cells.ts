@@ -176,7 +176,10 @@ function normaliseRow(
     const energy = grey + pitch;
     const brightness = meanOfNine(above + grey, middle + grey, below + grey);
     const noise = f32x4.add(f32x4.mul(brightness, f32x4.splat(NOISE_SHARE)), f32x4.splat(NOISE_FLOOR * POOL_WEIGHT));
-    const gain = f32x4.div(f32x4.splat(10000), f32x4.add(meanOfNine(above + energy, middle + energy, below + energy), noise));
+    const gain = f32x4.div(
+      f32x4.splat(10000),
+      f32x4.add(meanOfNine(above + energy, middle + energy, below + energy), noise),
+    );
     const contrast = f32x4.mul(f32x4.sub(v128.load(middle + grey), brightness), f32x4.mul(gain, f32x4.splat(0.005)));
     v128.store(gains + at, gain);
     v128.store(contrasts + at, f32x4.add(contrast, f32x4.splat(64)));
@@ -189,7 +192,10 @@ function normaliseRow(
     const third = v128.load(gains + at, 32);
     const fourth = v128.load(gains + at, 48);
     for (let channel = 0; channel < ORIENTATIONS; channel++) {
-      v128.store(target + stride * channel, packRoots(middle + at + pitch * channel, first, second, third, fourth, magic));
+      v128.store(
+        target + stride * channel,
+        packRoots(middle + at + pitch * channel, first, second, third, fourth, magic),
+      );
     }
     const grey = middle + at + pitch * BRIGHTNESS;
     v128.store(target + stride * BRIGHTNESS, packRoots(grey, quarter, quarter, quarter, quarter, magic));

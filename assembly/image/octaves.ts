@@ -15,6 +15,7 @@ export class Octaves {
   count: i32;
   planes: usize;
 
+
   @inline
   at(octave: i32): Plane {
     return load<Plane>(this.planes + octave * 4);
@@ -23,7 +24,7 @@ export class Octaves {
   /** The first octave in which `length` pixels of the plane come to at most `limit`, or else the last. */
   fitting(length: f64, limit: f64): i32 {
     let octave = 0;
-    while (octave < this.count - 1 && length > limit * <f64>(<i32>1 << octave)) octave++;
+    while (octave < this.count - 1 && length > limit * <f64>((<i32>1) << octave)) octave++;
     return octave;
   }
 }

@@ -1,10 +1,6 @@
-import type { MethodFiles } from '../estimator/load.js';
+// Nothing that `/bare` imports may lead here.
+import pose from '#files/cascade';
+import wasm from '#files/core';
+import detector from '#files/detector';
 
-/** Bundlers find these by their form. Nothing that `/bare` imports may lead here. */
-export function defaultFiles(): NonNullable<MethodFiles<unknown>['defaults']> {
-  return {
-    wasm: new URL('../../wasm/core.wasm', import.meta.url),
-    detector: new URL('../../models/detector.hpf', import.meta.url),
-    pose: new URL('../../models/cascade.hpf', import.meta.url),
-  };
-}
+export const DEFAULT_FILES = { wasm, detector, pose };

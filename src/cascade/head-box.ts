@@ -10,7 +10,12 @@ export function boxOfHead({ place: { x, y, size }, pose: { direction, matrix } }
   const rolled = matrix[1] * matrix[1];
   const width = size * (0.87 - 0.07 * direction[0] * direction[0] + 0.25 * rolled);
   const height = size * (1.14 - 0.25 * rolled);
-  return { x: x + LEAD * size * direction[0] - width / 2, y: y - LEAD * size * direction[1] - height / 2, width, height };
+  return {
+    x: x + LEAD * size * direction[0] - width / 2,
+    y: y - LEAD * size * direction[1] - height / 2,
+    width,
+    height,
+  };
 }
 
 export function placeOfHeadIn(box: Box, { direction }: Pose): Place {

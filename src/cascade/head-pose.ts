@@ -17,9 +17,16 @@ export type HeadPose = Estimator<Face>;
 
 export const HEAD_POSE_RULES: Rules<HeadPoseOptions> = { ...ESTIMATOR_RULES, quality: oneOf(...Object.keys(PLANS)) };
 
-export const CASCADE_FILES: MethodFiles<CascadeKernels> = { kind: 'cascade', module: 'core.wasm', kernel: 'estimateHead' };
+export const CASCADE_FILES: MethodFiles<CascadeKernels> = {
+  kind: 'cascade',
+  module: 'core.wasm',
+  kernel: 'estimateHead',
+};
 
-export async function openHeadPose(options: HeadPoseOptions, defaults?: MethodFiles<unknown>['defaults']): Promise<HeadPose> {
+export async function openHeadPose(
+  options: HeadPoseOptions,
+  defaults?: MethodFiles<unknown>['defaults'],
+): Promise<HeadPose> {
   checkOptions(options, HEAD_POSE_RULES);
   const { engine, model, detect } = await loadMethod(options, { ...CASCADE_FILES, defaults });
   const cascade = new Cascade(engine, model, PLANS[options.quality ?? 'balanced']);

@@ -5,7 +5,11 @@ export type Quality = 'fast' | 'balanced' | 'best';
 
 /** `count` is the number of stages up to the judged one. */
 export const PLANS: Record<Quality, (count: number) => Plan> = {
-  fast: (count) => ({ stages: indices(count).filter((stage) => stage < 3 || stage === count - 1), starts: 1, enough: 0 }),
+  fast: (count) => ({
+    stages: indices(count).filter((stage) => stage < 3 || stage === count - 1),
+    starts: 1,
+    enough: 0,
+  }),
   balanced: (count) => ({ stages: indices(count), starts: 5, enough: 0.6 }),
   best: (count) => ({ stages: indices(count), starts: 7, enough: Infinity }),
 };

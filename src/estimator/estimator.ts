@@ -32,12 +32,16 @@ interface Parts<Result> {
   detect?: Detect;
 }
 
+export function disposedError(): UsageError {
+  return new UsageError('DISPOSED', 'this object was disposed. Create a new one.');
+}
+
 /** The public face of every method: input checks, detection and disposal around its `measure`. */
 export function assembleEstimator<Result extends { confidence: number }>(
   parts: Parts<Result> | undefined,
 ): Estimator<Result & { box: Box }> {
   function live(): Parts<Result> {
-    if (!parts) throw new UsageError('DISPOSED', 'this object was disposed. Create a new one.');
+    if (!parts) throw disposedError();
     return parts;
   }
 
@@ -60,9 +64,8 @@ export function assembleEstimator<Result extends { confidence: number }>(
         for (const box of options.boxes) checkBox(box, frame);
         return options.boxes.map(faceIn);
       }
-      return findFaces(frame)
-        .map(({ box }) => faceIn(box))
-        .sort((a, b) => b.confidence - a.confidence);
+      // A found face keeps the detector's confidence, which is what minConfidence and maxFaces went by.
+      return findFaces(frame).map(({ box, confidence }) => ({ ...faceIn(box), confidence }));
     },
     detect: (image) => findFaces(checkImage(image)),
     dispose() {

@@ -1,3 +1,4 @@
+import { Detector } from '../detector/detector.js';
 import { UsageError } from '../errors.js';
 import { ANYTHING, checkOptions, integerFrom, numberFrom, type Rules } from '../input/options.js';
 import { MAX_SIDE } from '../input/image.js';
@@ -6,6 +7,7 @@ import type { Model, ModelKind } from '../model/model.js';
 import type { Source } from '../model/source.js';
 import type { WasmSource } from '../wasm/compile.js';
 import { Engine } from '../wasm/engine.js';
+import type { DetectorKernels } from '../wasm/detector.js';
 import type { Detect } from './estimator.js';
 
 /** The options that every method takes. */
@@ -42,6 +44,7 @@ export interface MethodFiles<Kernels> {
 export interface LoadedMethod<Kernels> {
   engine: Engine<Kernels>;
   model: Model;
+  detector?: Detector;
   detect?: Detect;
 }
 
@@ -59,6 +62,13 @@ export async function loadMethod<Kernels>(
   checkOptions(models, { detector: ANYTHING, pose: ANYTHING }, 'models');
   const wasm = required(options.wasm ?? defaults?.wasm, 'wasm');
   const pose = required(models.pose ?? defaults?.pose, 'models.pose');
-  const [engine, model] = await Promise.all([Engine.load<Kernels>(wasm, module, kernel), loadModel(pose, kind)]);
-  return { engine, model };
+  const finder = required(models.detector ?? defaults?.detector, 'models.detector, or false for it');
+  const [engine, model, detectorModel] = await Promise.all([
+    Engine.load<Kernels & DetectorKernels>(wasm, module, kernel),
+    loadModel(pose, kind),
+    finder === false ? undefined : loadModel(finder, 'detector'),
+  ]);
+  if (!detectorModel) return { engine, model };
+  const detector = new Detector(engine, detectorModel, options);
+  return { engine, model, detector, detect: (frame) => detector.detect(frame) };
 }

@@ -10,7 +10,12 @@ export interface CascadeArrays {
   errorJudge: ForestArrays;
 }
 
-export function cascadeArrays({ stages, judgedAfter, faceJudge, errorJudge }: CascadeArrays): Record<string, NumberArray> {
+export function cascadeArrays({
+  stages,
+  judgedAfter,
+  faceJudge,
+  errorJudge,
+}: CascadeArrays): Record<string, NumberArray> {
   return Object.fromEntries([
     ...stageEntries(stages),
     ['judgedAfter', Int32Array.of(judgedAfter)],
@@ -23,5 +28,10 @@ export function readCascade(model: Model): CascadeArrays {
   const stages = readStages(model);
   const [judgedAfter] = model.array('judgedAfter', 'i32', 1);
   model.check(judgedAfter >= 1 && judgedAfter <= stages.length, `it is judged after stage ${judgedAfter}`);
-  return { stages, judgedAfter, faceJudge: readForest(model, 'faceJudge', [1]), errorJudge: readForest(model, 'errorJudge', [1]) };
+  return {
+    stages,
+    judgedAfter,
+    faceJudge: readForest(model, 'faceJudge', [1]),
+    errorJudge: readForest(model, 'errorJudge', [1]),
+  };
 }

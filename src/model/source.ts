@@ -1,6 +1,7 @@
 import { readUrl } from '#read-url';
 import { EngineError, messageOf, UsageError } from '../errors.js';
 import { describeValue } from '../input/options.js';
+import type { EmbeddedFile } from './embedded.js';
 
 /** Where a model or module comes from: a URL (in Node also a path), or its bytes. */
 export type Source = string | URL | ArrayBuffer | ArrayBufferView;
@@ -17,7 +18,7 @@ export async function readSource(source: Source, role: string): Promise<NamedByt
   if (typeof source === 'string' || tag === '[object URL]') {
     const name = String(source).startsWith('data:') ? role : String(source);
     try {
-      return { bytes: await readUrl(source as string | URL), name };
+      return { bytes: await ((source as Partial<EmbeddedFile>).read?.() ?? readUrl(source as string | URL)), name };
     } catch (cause) {
       throw new EngineError('LOAD_FAILED', `${name} could not be loaded: ${messageOf(cause)}.`, { cause });
     }

@@ -4,6 +4,7 @@ import { Piscina } from 'piscina';
 import { checkOptions, type Rules } from '../input/options.js';
 import { encodeModel } from '../model/file.js';
 import type { ModelKind, NumberArray } from '../model/model.js';
+import { valueOf, type Reply } from '../worker-reply.js';
 import { Checkpoint } from './checkpoint.js';
 import type { TrainingOptions } from './types.js';
 
@@ -42,13 +43,14 @@ export class TrainingRun<Settings extends object, Tasks extends Record<keyof Tas
     this.checkpoint.dependOn([trainer.kind, seed, this.settings]);
   }
 
-  task<Name extends keyof Tasks & string>(
+  async task<Name extends keyof Tasks & string>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     const threads = { minThreads: this.workers, maxThreads: this.workers };
-    this.#pool ??= new Piscina({ filename: this.trainer.worker.href, ...threads });
-    return this.#pool.run(input, { name });
+    this.#pool ??= new Piscina({ filename: new URL('./worker.js', import.meta.url).href, ...threads });
+    const reply: Reply<never> = await this.#pool.run({ module: this.trainer.worker.href, name, input });
+    return valueOf(reply);
   }
 
   /** Maps `items` in order, one for each worker at a time, and reports progress as `step`. */
@@ -91,5 +93,7 @@ export function sharedBytes(length: number): Uint8Array {
 }
 
 export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, chunk) => items.slice(chunk * size, (chunk + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, chunk) =>
+    items.slice(chunk * size, (chunk + 1) * size),
+  );
 }

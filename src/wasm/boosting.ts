@@ -7,7 +7,16 @@ export interface BoostingKernels extends ForestKernels {
   createSamples(capacity: number, features: number, outputs: number): Pointer;
   appendSamples(samples: Pointer, rows: Pointer, targets: Pointer, count: number): void;
   createLayout(side: number, channels: number, grids: number, extras: number): Pointer;
-  createBooster(forest: Pointer, samples: Pointer, layout: Pointer, classifies: boolean, knee: number, ridge: number, seed: number, stream: number): Pointer;
+  createBooster(
+    forest: Pointer,
+    samples: Pointer,
+    layout: Pointer,
+    classifies: boolean,
+    knee: number,
+    ridge: number,
+    seed: number,
+    stream: number,
+  ): Pointer;
   growTree(booster: Pointer, tree: number, candidates: number, searched: number, rate: number): void;
   refitLeaves(booster: Pointer, rate: number, ridge: number, rounds: boolean): void;
   chooseScales(booster: Pointer, coarseness: number): void;
@@ -98,8 +107,10 @@ export function boostForest(engine: Engine<BoostingKernels>, job: BoostingJob): 
       job.seed,
       job.stream,
     );
-    for (let tree = 0; tree < trees; tree++) kernels.growTree(booster, tree, settings.candidates, settings.searched, settings.rate);
-    for (let sweep = 0; sweep < settings.refits; sweep++) kernels.refitLeaves(booster, REFIT_RATE, settings.refitRidge, false);
+    for (let tree = 0; tree < trees; tree++)
+      kernels.growTree(booster, tree, settings.candidates, settings.searched, settings.rate);
+    for (let sweep = 0; sweep < settings.refits; sweep++)
+      kernels.refitLeaves(booster, REFIT_RATE, settings.refitRidge, false);
     kernels.chooseScales(booster, settings.coarseness);
     // While some leaves are rounded, those after them can still make up for it.
     kernels.refitLeaves(booster, settings.refits > 0 ? REFIT_RATE : 0, settings.refitRidge, true);

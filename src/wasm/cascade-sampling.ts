@@ -18,7 +18,15 @@ export interface SamplingKernels extends PlaneKernels, StageKernels, RotationKer
   missFace(scene: Pointer, random: Pointer): void;
   sceneError(scene: Pointer): number;
   copyFeatures(window: Pointer, target: Pointer): void;
-  sampleStage(scene: Pointer, window: Pointer, span: number, noise: number, random: Pointer, features: Pointer, target: Pointer): number;
+  sampleStage(
+    scene: Pointer,
+    window: Pointer,
+    span: number,
+    noise: number,
+    random: Pointer,
+    features: Pointer,
+    target: Pointer,
+  ): number;
 }
 
 /** Where random scenes come from. */
@@ -55,7 +63,13 @@ export function drawScene(engine: SamplingEngine, { tiles, urn, hardship }: Scen
   const draw = (): number => urn[kernels.randomBelow(random, urn.length)];
   const index = draw();
   const label = engine.write(tileLabel(tiles, index));
-  return kernels.variedScene(writeTile(engine, tiles, index), label, writeTile(engine, tiles, draw()), hardship, random);
+  return kernels.variedScene(
+    writeTile(engine, tiles, index),
+    label,
+    writeTile(engine, tiles, draw()),
+    hardship,
+    random,
+  );
 }
 
 export interface SampleTools {
@@ -130,16 +144,24 @@ export interface TileResult {
 }
 
 /** Runs stages on unchanged tiles, each from its own box. */
-export function estimateTiles(engine: SamplingEngine, job: { tiles: HeadTiles; indices: number[]; stages: StageArrays[] }): TileResult[] {
+export function estimateTiles(
+  engine: SamplingEngine,
+  job: { tiles: HeadTiles; indices: number[]; stages: StageArrays[] },
+): TileResult[] {
   const { kernels } = engine;
   return engine.scratch(() => {
     const stages = writeStages(engine, job.stages);
     const window = kernels.createWindow();
     return job.indices.map((index) =>
       engine.scratch(() => {
-        const scene = kernels.plainScene(writeTile(engine, job.tiles, index), engine.write(tileLabel(job.tiles, index)));
+        const scene = kernels.plainScene(
+          writeTile(engine, job.tiles, index),
+          engine.write(tileLabel(job.tiles, index)),
+        );
         kernels.alignScene(scene, stages, job.stages.length, window);
-        const [estimate, truth] = [kernels.sceneHead(scene), kernels.sceneTruth(scene)].map((head) => readPose(engine, head));
+        const [estimate, truth] = [kernels.sceneHead(scene), kernels.sceneTruth(scene)].map((head) =>
+          readPose(engine, head),
+        );
         return { estimate, truth, geodesic: kernels.sceneError(scene) };
       }),
     );

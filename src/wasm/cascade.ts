@@ -8,7 +8,18 @@ import { loadPlane, type PlaneKernels } from './plane.js';
 import { WINDOW_FEATURES, writePointers, writeStages, type StageKernels } from './stages.js';
 
 export interface CascadeKernels extends PlaneKernels, StageKernels, HeadKernels {
-  createCascade(stages: Pointer, count: number, judgedAfter: number, faceJudge: Pointer, errorJudge: Pointer, starts: number, enough: number): Pointer;
+  createCascade(
+    stages: Pointer,
+    count: number,
+    judgedAfter: number,
+    faceJudge: Pointer,
+    errorJudge: Pointer,
+    starts: number,
+    enough: number,
+  ): Pointer;
+  followHead(cascade: Pointer, stages: number, window: Pointer, plane: Pointer, head: Pointer): number;
+  seesFace(cascade: Pointer, window: Pointer): number;
+  takeThumbnail(window: Pointer, thumbnail: Pointer): void;
   estimateHead(cascade: Pointer, window: Pointer, plane: Pointer, head: Pointer): number;
 }
 
@@ -23,6 +34,15 @@ export interface Plan {
 export interface HeadEstimate extends HeadState {
   confidence: number;
 }
+
+/** What a tracker needs besides. */
+export interface Sighting extends HeadEstimate {
+  /** The probability that it is a face at all. */
+  presence: number;
+  thumbnail: Uint8Array;
+}
+
+const THUMBNAIL_BYTES = 256;
 
 /** How far from a box's centre pixels are read, in box sizes. */
 const REACH = 1.1;
@@ -41,9 +61,19 @@ export class Cascade {
     const plan = planFor(judgedAfter);
     const all = [...engine.read('u32', writeStages(engine, stages, model), stages.length)];
     const chosen = [...plan.stages.map((stage) => all[stage]), ...all.slice(judgedAfter)];
-    const [face, error] = [faceJudge, errorJudge].map((judge) => writeForest(engine, judge, { features: WINDOW_FEATURES, model }));
+    const [face, error] = [faceJudge, errorJudge].map((judge) =>
+      writeForest(engine, judge, { features: WINDOW_FEATURES, model }),
+    );
     const list = writePointers(engine, chosen);
-    this.#cascade = engine.kernels.createCascade(list, chosen.length, plan.stages.length, face, error, plan.starts, plan.enough);
+    this.#cascade = engine.kernels.createCascade(
+      list,
+      chosen.length,
+      plan.stages.length,
+      face,
+      error,
+      plan.starts,
+      plan.enough,
+    );
     this.#window = engine.kernels.createWindow();
   }
 
@@ -53,9 +83,40 @@ export class Cascade {
     return engine.scratch(() => {
       const { region, local } = regionAround(place, frame, REACH);
       const head = writeHead(engine, local);
-      const confidence = engine.kernels.estimateHead(this.#cascade, this.#window, loadPlane(engine, frame, region), head);
+      const confidence = engine.kernels.estimateHead(
+        this.#cascade,
+        this.#window,
+        loadPlane(engine, frame, region),
+        head,
+      );
       const { pose, place: found } = readHead(engine, head, region);
       return { pose, place: found, confidence };
+    });
+  }
+
+  /** Starts from a known rotation, and runs only the last `stages`. */
+  follow(frame: Frame, place: Place, quaternion: readonly number[], stages: number): Sighting {
+    const { engine } = this;
+    return engine.scratch(() => {
+      const { kernels } = engine;
+      const { region, local } = regionAround(place, frame, REACH);
+      const head = writeHead(engine, local, quaternion);
+      const confidence = kernels.followHead(
+        this.#cascade,
+        stages,
+        this.#window,
+        loadPlane(engine, frame, region),
+        head,
+      );
+      const thumbnail = engine.allocate(THUMBNAIL_BYTES);
+      kernels.takeThumbnail(this.#window, thumbnail);
+      const presence = kernels.seesFace(this.#cascade, this.#window);
+      return {
+        ...readHead(engine, head, region),
+        confidence,
+        presence,
+        thumbnail: engine.read('u8', thumbnail, THUMBNAIL_BYTES),
+      };
     });
   }
 }

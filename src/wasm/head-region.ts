@@ -34,8 +34,18 @@ export function regionAround({ x, y, size }: Place, frame: Pick<Frame, 'width'>,
   const centreX = middle + side * (Math.round(distance) - (middle % 1));
   const centreY = Math.round(y);
   return {
-    region: { left: centreX - half * reduction, top: centreY - half * reduction, width: 2 * half, height: 2 * half, reduction },
-    local: { x: (side * (distance - Math.round(distance))) / reduction, y: (y - centreY) / reduction, size: size / reduction },
+    region: {
+      left: centreX - half * reduction,
+      top: centreY - half * reduction,
+      width: 2 * half,
+      height: 2 * half,
+      reduction,
+    },
+    local: {
+      x: (side * (distance - Math.round(distance))) / reduction,
+      y: (y - centreY) / reduction,
+      size: size / reduction,
+    },
   };
 }
 

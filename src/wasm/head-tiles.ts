@@ -49,7 +49,13 @@ export function tilePixels(tiles: HeadTiles, index: number): Uint8Array {
   return tiles.slabs[Math.floor(index / TILES_A_SLAB)].subarray(start, start + strideOf(side) * side);
 }
 
-export function cutTile(engine: Engine<PlaneKernels>, frame: Frame, face: TileFace, tiles: HeadTiles, index: number): void {
+export function cutTile(
+  engine: Engine<PlaneKernels>,
+  frame: Frame,
+  face: TileFace,
+  tiles: HeadTiles,
+  index: number,
+): void {
   const { region, local } = regionAround(face.head, frame, REACH);
   const box = toPlane(placeOfBox(face.box), region);
   const first = toPlane({ x: 0, y: 0, size: 0 }, region);

@@ -22,6 +22,7 @@ export function featureCount({ side, channels, grids }: FeatureLayout): number {
 
 /** A window's features; the last extra is known only after a stage has stepped. */
 export const WINDOW_LAYOUT: FeatureLayout = { side: 16, channels: 10, grids: 2, extras: 3 };
+export const STAGE_LAYOUT: FeatureLayout = { ...WINDOW_LAYOUT, extras: 2 };
 export const WINDOW_FEATURES = featureCount(WINDOW_LAYOUT);
 
 export function writePointers(engine: Engine, pointers: Pointer[]): Pointer {
@@ -32,7 +33,10 @@ export function writePointers(engine: Engine, pointers: Pointer[]): Pointer {
 export function writeStages(engine: Engine<StageKernels>, stages: StageArrays[], model?: Model): Pointer {
   const bound = model && { features: WINDOW_FEATURES, model };
   const pointers = stages.map(({ span, edges, forests }) => {
-    const list = writePointers(engine, forests.map((forest) => writeForest(engine, forest, bound)));
+    const list = writePointers(
+      engine,
+      forests.map((forest) => writeForest(engine, forest, bound)),
+    );
     return engine.kernels.createStage(Math.fround(span), forests.length, engine.write(Float32Array.from(edges)), list);
   });
   return writePointers(engine, pointers);

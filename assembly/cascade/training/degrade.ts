@@ -12,7 +12,15 @@ function clampTo(value: f64, size: i32): i32 {
  * Covers a rectangle, given from the plane's centre, with a piece of `texture`, or with one grey if that is null.
  * A texture is read along its top, where a head tile shows background and hair.
  */
-export function cover(plane: Plane, left: f64, top: f64, right: f64, bottom: f64, texture: Plane | null, grey: i32): void {
+export function cover(
+  plane: Plane,
+  left: f64,
+  top: f64,
+  right: f64,
+  bottom: f64,
+  texture: Plane | null,
+  grey: i32,
+): void {
   const first = clampTo(left, plane.width);
   const end = clampTo(right, plane.width);
   for (let y = clampTo(top, plane.height), endRow = clampTo(bottom, plane.height); y < endRow; y++) {

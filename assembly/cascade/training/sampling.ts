@@ -55,7 +55,15 @@ export function copyFeatures(window: Window, target: usize): void {
  * Writes what the next stage would see of a scene, and the step that it should take. Returns the turn that chooses its
  * forest. The state is shaken first, since earlier stages fit their own training faces better than new ones.
  */
-export function sampleStage(scene: Scene, window: Window, span: f64, noise: f64, random: Random, features: usize, target: Step): f64 {
+export function sampleStage(
+  scene: Scene,
+  window: Window,
+  span: f64,
+  noise: f64,
+  random: Random,
+  features: usize,
+  target: Step,
+): f64 {
   shake(scene.head, noise * random.uniform(0.3, 1.7), random);
   lookAt(window, scene.plane, scene.head, span);
   if (window.turn < OVERLAP && random.chance(0.5)) mirrorWindow(window);

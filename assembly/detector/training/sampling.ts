@@ -27,7 +27,13 @@ export function startAsHit(scene: Scene, headPixels: f64, looseness: f64, random
 }
 
 /** Writes the features that the scan would see in a window on `place`. */
-export function describeScanWindow(window: Window, octaves: Octaves, place: Head, headPixels: f64, features: usize): void {
+export function describeScanWindow(
+  window: Window,
+  octaves: Octaves,
+  place: Head,
+  headPixels: f64,
+  features: usize,
+): void {
   const head = place.clone();
   const plane = octaves.at(enterOctave(octaves, head, 2 * headPixels));
   lookAt(window, plane, head, (WINDOW_CELLS * CELL) / headPixels);
@@ -56,7 +62,14 @@ export function traceForest(forest: Forest, features: usize, sums: usize): void 
 }
 
 /** Writes the features that gate `index` would see, of a head that has passed the gates before it. */
-export function describeGateWindow(stages: usize, index: i32, window: Window, octaves: Octaves, place: Head, features: usize): void {
+export function describeGateWindow(
+  stages: usize,
+  index: i32,
+  window: Window,
+  octaves: Octaves,
+  place: Head,
+  features: usize,
+): void {
   const head = place.clone();
   lookAt(window, octaves.at(enterOctave(octaves, head, VERIFIED_HEAD)), head, load<Stage>(stages + index * 4).span);
   copyFeatures(window, features);

@@ -121,7 +121,11 @@ function nextCandidate(booster: Booster, tree: i32, progress: f32): u32 {
   if (progress > 0.7) return varyPair(booster.layout, booster.best.pair, random);
   if (tree < 8 || random.chance(0.6)) return proposePair(booster.layout, random);
   const test = forest.testIndex(random.below(tree), random.below(forest.depth));
-  return varyPair(booster.layout, featurePair(load<u16>(forest.firsts + test * 2), load<u16>(forest.seconds + test * 2)), random);
+  return varyPair(
+    booster.layout,
+    featurePair(load<u16>(forest.firsts + test * 2), load<u16>(forest.seconds + test * 2)),
+    random,
+  );
 }
 
 /** Chooses each level's test among `candidates` pairs on `searched` samples, then fits the leaves on all samples. */

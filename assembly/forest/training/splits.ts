@@ -120,7 +120,12 @@ function scoreThresholds(search: SplitSearch, slot: i32): void {
     for (let bin = bins, gain = search.gains; bin < total; bin += bytes, gain += 4) {
       const low = v128.load(bin);
       const high = v128.load(bin, 16);
-      const rest = leafGain(f32x4.sub(v128.load(total), low), f32x4.sub(v128.load(total, 16), high), wide, search.ridge);
+      const rest = leafGain(
+        f32x4.sub(v128.load(total), low),
+        f32x4.sub(v128.load(total, 16), high),
+        wide,
+        search.ridge,
+      );
       store<f32>(gain, load<f32>(gain) + leafGain(low, high, wide, search.ridge) + rest);
     }
   }

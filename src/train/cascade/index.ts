@@ -28,7 +28,10 @@ function checkAngles(faces: readonly FaceRow[], hasBase: boolean): void {
 }
 
 /** Trains a pose cascade, or with `base` adds stages to one. Resolves to the model file's bytes. */
-export async function trainCascade(faces: readonly FaceRow[], options: HeadTrainingOptions<CascadeSettings> = {}): Promise<Uint8Array> {
+export async function trainCascade(
+  faces: readonly FaceRow[],
+  options: HeadTrainingOptions<CascadeSettings> = {},
+): Promise<Uint8Array> {
   checkHeadTraining(faces, options);
   const base = options.base === undefined ? undefined : await loadBase(options.base);
   checkAngles(faces, base !== undefined);
@@ -40,13 +43,19 @@ export async function trainCascade(faces: readonly FaceRow[], options: HeadTrain
   const { settings, seed, checkpoint } = run;
   const stages = [...(base?.stages ?? [])];
   const [inherited, count] = [stages.length, stages.length + settings.stages];
-  if (count > MAX_STAGES) throw new TrainingError('INVALID_TRAINING_DATA', `a cascade has at most ${MAX_STAGES} stages, and this one would have ${count}.`);
+  if (count > MAX_STAGES)
+    throw new TrainingError(
+      'INVALID_TRAINING_DATA',
+      `a cascade has at most ${MAX_STAGES} stages, and this one would have ${count}.`,
+    );
   try {
     // A base brings judges that have seen far more faces.
     const negatives = base ? undefined : (options.negatives ?? []);
     const { tiles, backgrounds } = await loadHeads(run, faces, { negatives, base: base?.bytes });
     const heldPhotos = heldOutPhotos(faces, settings.validation);
-    const [held, kept] = [true, false].map((side) => presentTiles(tiles).filter((index) => heldPhotos.has(faces[index].image) === side));
+    const [held, kept] = [true, false].map((side) =>
+      presentTiles(tiles).filter((index) => heldPhotos.has(faces[index].image) === side),
+    );
     const source = { tiles, urn: urnByPose(tiles, kept, RARITY), hardship: 1, seed };
     checkpoint.dependOn(source.urn);
     if (base) {
@@ -59,14 +68,18 @@ export async function trainCascade(faces: readonly FaceRow[], options: HeadTrain
       const name = `stage ${index + 1} of ${count}`;
       const plan = planStage(index, count, inherited, settings);
       const samples = settings.samples * (index === count - 1 ? 2 : 1);
-      stages.push(await checkpoint.step(name, () => trainStage(run, { name, source, earlier: stages, plan, table, samples })));
+      stages.push(
+        await checkpoint.step(name, () => trainStage(run, { name, source, earlier: stages, plan, table, samples })),
+      );
       await reportValidation(run, name, tiles, held, stages);
     }
     if (base) return run.encode(cascadeArrays({ ...base, stages }));
 
     const urn = shared(backgrounds ? presentTiles(backgrounds) : []);
     const empty = backgrounds && urn.length > 0 ? { ...source, tiles: backgrounds, urn } : undefined;
-    const judges = await checkpoint.step('judges', () => trainJudges(run, { source, backgrounds: empty, stages, table }));
+    const judges = await checkpoint.step('judges', () =>
+      trainJudges(run, { source, backgrounds: empty, stages, table }),
+    );
     return run.encode(cascadeArrays({ stages, judgedAfter: count, ...judges }));
   } finally {
     await run.close();

@@ -2,8 +2,8 @@ import type { StageArrays } from '../../model/stages.js';
 import type { SampleTable } from '../../wasm/boosting.js';
 import type { SceneSource, TileResult } from '../../wasm/cascade-sampling.js';
 import type { HeadTiles } from '../../wasm/head-tiles.js';
-import { WINDOW_LAYOUT } from '../../wasm/stages.js';
-import { indicesWhere, sampleRanges, sharedFloats } from '../heads/sample-table.js';
+import { STAGE_LAYOUT } from '../../wasm/stages.js';
+import { indicesWhere, sampleRanges, sharedFloats, streamOf } from '../heads/sample-table.js';
 import { scorePose } from '../../evaluate/pose.js';
 import { chunksOf, type TrainingRun } from '../run.js';
 import type { CascadeSettings, StagePlan } from './settings.js';
@@ -15,8 +15,6 @@ export type CascadeRun = TrainingRun<CascadeSettings, typeof tasks>;
 const OVERLAP = 7;
 /** A range of turns with fewer samples than this learns from all of them. */
 const FEWEST_SAMPLES = 400;
-/** Random streams from here on belong to one step of training. */
-export const streamOf = (step: number): number => step * 2 ** 24;
 
 export interface StageJob {
   name: string;
@@ -28,30 +26,48 @@ export interface StageJob {
 }
 
 /** Draws new scenes, runs the earlier stages on them, and boosts one forest for each range of turns. */
-export async function trainStage(run: CascadeRun, { name, source, earlier, plan, table, samples }: StageJob): Promise<StageArrays> {
+export async function trainStage(
+  run: CascadeRun,
+  { name, source, earlier, plan, table, samples }: StageJob,
+): Promise<StageArrays> {
   const { span, noise, boosting } = plan;
-  const stream = streamOf(earlier.length);
+  const stream = streamOf(earlier.length + 1);
   const turns = sharedFloats(samples);
   await run.map(`${name}: samples`, sampleRanges(samples), (range) =>
     run.task('sampleStage', { ...range, source, stages: earlier, table, stream, span, noise, turns }),
   );
   // Every head is frontal before the first stage.
   const edges = earlier.length === 0 ? [] : run.settings.edges;
-  // The last step's length is not known until the stage has run.
-  const layout = { ...WINDOW_LAYOUT, extras: WINDOW_LAYOUT.extras - 1 };
   const forests = await run.map(`${name}: forests`, [...edges, Infinity], (high, range) => {
     const low = edges[range - 1] ?? -Infinity;
     const inRange = indicesWhere(turns, (turn) => turn > low - OVERLAP && turn < high + OVERLAP);
     const rows = inRange.length >= FEWEST_SAMPLES ? inRange : indicesWhere(turns, () => true);
-    return run.task('boost', { table, rows, layout, settings: boosting, seed: run.seed, stream: stream - 1 - range });
+    return run.task('boost', {
+      table,
+      rows,
+      layout: STAGE_LAYOUT,
+      settings: boosting,
+      seed: run.seed,
+      stream: stream - 1 - range,
+    });
   });
   return { span, edges, forests };
 }
 
-export async function reportValidation(run: CascadeRun, name: string, tiles: HeadTiles, held: number[], stages: StageArrays[]): Promise<void> {
+export async function reportValidation(
+  run: CascadeRun,
+  name: string,
+  tiles: HeadTiles,
+  held: number[],
+  stages: StageArrays[],
+): Promise<void> {
   if (held.length === 0) return;
-  const chunks = await run.map(`${name}: validation`, chunksOf(held, 512), (indices) => run.task('estimateTiles', { tiles, indices, stages }));
+  const chunks = await run.map(`${name}: validation`, chunksOf(held, 512), (indices) =>
+    run.task('estimateTiles', { tiles, indices, stages }),
+  );
   const { yaw, pitch, roll, geodesic } = scorePose(chunks.flat() satisfies TileResult[]);
-  const errors = Object.entries({ yaw, pitch, roll, geodesic }).map(([measure, error]) => `${measure} ${error?.toFixed(2)}°`);
+  const errors = Object.entries({ yaw, pitch, roll, geodesic }).map(
+    ([measure, error]) => `${measure} ${error?.toFixed(2)}°`,
+  );
   run.report(`${name}: error on ${held.length} held-out faces: ${errors.join(', ')}`);
 }

@@ -1,7 +1,11 @@
 import type { BoostingSettings } from '../../wasm/boosting.js';
 
 /** Boosting for a forest that tells two classes apart. */
-export function classifierSettings(trees: number, candidates: number, changes?: Partial<BoostingSettings>): BoostingSettings {
+export function classifierSettings(
+  trees: number,
+  candidates: number,
+  changes?: Partial<BoostingSettings>,
+): BoostingSettings {
   return {
     trees: Math.ceil(trees),
     depth: 5,

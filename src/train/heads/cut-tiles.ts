@@ -40,7 +40,8 @@ function labelFace(engine: TileEngine, frame: Frame, row: FaceRow, base?: Cascad
   const { box } = row;
   const complete = row.head && row.yaw !== undefined && row.pitch !== undefined && row.roll !== undefined;
   const guess = complete ? undefined : base?.estimate(frame, placeOfBox(box));
-  const trusted = guess && guess.confidence >= MIN_LABEL_CONFIDENCE && intersectionOverUnion(boxOfHead(guess), box) > 0.5;
+  const trusted =
+    guess && guess.confidence >= MIN_LABEL_CONFIDENCE && intersectionOverUnion(boxOfHead(guess), box) > 0.5;
   if (row.yaw === undefined && !trusted) return undefined;
   const { yaw = guess?.pose.yaw ?? 0, pitch = guess?.pose.pitch ?? 0, roll = guess?.pose.roll ?? 0 } = row;
   const pose = engine.scratch(() => poseOfAngles(engine, { yaw, pitch, roll }));
@@ -64,13 +65,22 @@ function backgroundBox(engine: TileEngine, frame: Frame, faces: Box[], seed: num
 function checkRow(row: FaceRow, frame: Frame): void {
   try {
     checkBox(row.box, frame);
-    if (row.head) checkBox({ x: row.head.x - row.head.size / 2, y: row.head.y - row.head.size / 2, width: row.head.size, height: row.head.size }, frame);
+    if (row.head)
+      checkBox(
+        {
+          x: row.head.x - row.head.size / 2,
+          y: row.head.y - row.head.size / 2,
+          width: row.head.size,
+          height: row.head.size,
+        },
+        frame,
+      );
   } catch (cause) {
     throw new UsageError('INVALID_BOX', `${row.origin ?? row.image}: ${messageOf(cause)}`, { cause });
   }
 }
 
-export async function cutPhotos({ photos, tiles, backgrounds, base, seed }: TileJob): Promise<void> {
+export async function cutTiles({ photos, tiles, backgrounds, base, seed }: TileJob): Promise<void> {
   const engine: TileEngine = await trainingEngine();
   const labeller = base && new Cascade(new Engine(engine.module), decodeModel(base), PLANS.balanced);
   for (const { image, faces, background } of photos) {
@@ -81,7 +91,13 @@ export async function cutPhotos({ photos, tiles, backgrounds, base, seed }: Tile
       if (face) cutTile(engine, frame, face, tiles, tile);
     }
     if (!backgrounds || background === undefined) continue;
-    const box = backgroundBox(engine, frame, faces.map(({ row }) => row.box), seed, background);
+    const box = backgroundBox(
+      engine,
+      frame,
+      faces.map(({ row }) => row.box),
+      seed,
+      background,
+    );
     if (box) cutTile(engine, frame, { box, head: placeOfBox(box), quaternion: [0, 0, 0, 1] }, backgrounds, background);
   }
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { rowsByPhoto, type FaceRow } from '../../node/face-row.js';
 import { createHeadTiles, hasTile, tileLabel, tilePixels, type HeadTiles } from '../../wasm/head-tiles.js';
-import { valueOf } from '../../worker-reply.js';
 import { chunksOf, type TrainingRun } from '../run.js';
 import type { TilePhoto } from './cut-tiles.js';
 import type * as tasks from './tasks.js';
@@ -23,13 +22,18 @@ export async function loadHeads(
   { negatives, base }: { negatives?: readonly string[]; base?: Uint8Array },
 ): Promise<Heads> {
   const photos: TilePhoto[] = [
-    ...rowsByPhoto(faces).map(([image, indices]) => ({ image, faces: indices.map((tile) => ({ row: faces[tile], tile })) })),
+    ...rowsByPhoto(faces).map(([image, indices]) => ({
+      image,
+      faces: indices.map((tile) => ({ row: faces[tile], tile })),
+    })),
     ...(negatives ?? []).map((image) => ({ image, faces: [] })),
   ];
   const sources = negatives ? photos.slice(-MAX_BACKGROUNDS) : [];
   sources.forEach((photo, index) => (photo.background = index));
   const heads = { tiles: createHeadTiles(faces.length), backgrounds: negatives && createHeadTiles(sources.length) };
-  await run.map('reading photos', chunksOf(photos, 64), async (chunk) => valueOf(await run.task('cutTiles', { photos: chunk, ...heads, base, seed: run.seed })));
+  await run.map('reading photos', chunksOf(photos, 64), (chunk) =>
+    run.task('cutTiles', { photos: chunk, ...heads, base, seed: run.seed }),
+  );
   for (const tiles of [heads.tiles, heads.backgrounds ?? createHeadTiles(0)]) {
     run.checkpoint.dependOn(tiles.labels);
     for (const index of presentTiles(tiles)) run.checkpoint.dependOn(tilePixels(tiles, index));
@@ -64,7 +68,8 @@ export function urnByPose(tiles: HeadTiles, indices: number[], rarity: number): 
   const counts = new Map<number, number>();
   for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
   const commonest = Math.max(...counts.values());
-  const copies = (cell: number): number => Math.round(2 * Math.min((commonest / (counts.get(cell) as number)) ** rarity, 12));
+  const copies = (cell: number): number =>
+    Math.round(2 * Math.min((commonest / (counts.get(cell) as number)) ** rarity, 12));
   return shared(indices.flatMap((index, at) => Array<number>(copies(cells[at])).fill(index)));
 }
 

@@ -25,7 +25,8 @@ const PATHS: Rule = {
 
 export function checkHeadTraining(faces: readonly FaceRow[], options: HeadTrainingOptions<unknown>): void {
   checkOptions(options, { ...TRAINING_RULES, negatives: PATHS, base: ANYTHING });
-  if (!Array.isArray(faces)) throw new UsageError('INVALID_OPTION', `faces must be an array of rows, got ${describeValue(faces)}.`);
+  if (!Array.isArray(faces))
+    throw new UsageError('INVALID_OPTION', `faces must be an array of rows, got ${describeValue(faces)}.`);
   if (faces.length === 0) throw new TrainingError('INVALID_TRAINING_DATA', 'there are no faces to train on.');
 }
 

@@ -4,6 +4,9 @@ import { sharedBytes } from '../run.js';
 /** Small enough for a smooth progress bar, large enough that sending the stages to a worker costs little. */
 const CHUNK = 4096;
 
+/** Random streams from here on belong to one step of training. */
+export const streamOf = (step: number): number => step * 2 ** 24;
+
 export function sharedFloats(length: number): Float32Array {
   return new Float32Array(new SharedArrayBuffer(length * 4));
 }

@@ -1,0 +1,33 @@
+import type { Candidate, Hit } from '../wasm/detector.js';
+import type { Place } from '../wasm/head-region.js';
+
+/** Whether two places are on one head. Two heads side by side are at least 0.8 sizes apart. */
+export function sameHead(a: Place, b: Place): boolean {
+  const reach = 0.5 * Math.max(a.size, b.size);
+  const [across, down] = [a.x - b.x, a.y - b.y];
+  return across * across + down * down < reach * reach && a.size < 3 * b.size && b.size < 3 * a.size;
+}
+
+/** A head this sure needs no second opinion from the other hits on it. */
+const SURE = 0.8;
+
+/** Verifies hits, other than those on `known` heads, and returns one candidate for each new head, surest first. */
+export function verifyHits(
+  hits: Hit[],
+  verify: (place: Place) => Candidate | undefined,
+  known: readonly Place[] = [],
+): Candidate[] {
+  const settled = [...known];
+  const candidates: Candidate[] = [];
+  for (const hit of hits) {
+    if (settled.some((place) => sameHead(place, hit))) continue;
+    const candidate = verify(hit);
+    if (!candidate) continue;
+    candidates.push(candidate);
+    if (candidate.confidence >= SURE) settled.push(candidate.place);
+  }
+  const taken = [...known];
+  return candidates
+    .sort((a, b) => b.logOdds - a.logOdds)
+    .filter(({ place }) => !taken.some((other) => sameHead(other, place)) && taken.push(place));
+}

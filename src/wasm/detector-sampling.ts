@@ -1,0 +1,151 @@
+import type { Frame } from '../input/image.js';
+import type { DetectorArrays } from '../model/detector.js';
+import type { ForestArrays } from '../model/forest.js';
+import { drawScene, fillSamples, type SampleRange, type SamplingKernels } from './cascade-sampling.js';
+import { LoadedDetector, SCAN_FEATURES, type DetectorKernels, type Search } from './detector.js';
+import type { Engine, Pointer } from './engine.js';
+import { writeForest } from './forest.js';
+import { readHead, toPlane, writeHead, type Place } from './head-region.js';
+import { loadPlane } from './plane.js';
+import { WINDOW_FEATURES } from './stages.js';
+
+export interface MiningKernels extends SamplingKernels, DetectorKernels {
+  sceneOctaves(scene: Pointer): Pointer;
+  startAsHit(scene: Pointer, headPixels: number, looseness: number, random: Pointer): void;
+  describeScanWindow(window: Pointer, octaves: Pointer, place: Pointer, headPixels: number, features: Pointer): void;
+  describeGateWindow(
+    stages: Pointer,
+    index: number,
+    window: Pointer,
+    octaves: Pointer,
+    place: Pointer,
+    features: Pointer,
+  ): void;
+  traceForest(forest: Pointer, features: Pointer, sums: Pointer): void;
+  varyPhoto(plane: Pointer, patched: boolean, random: Pointer): void;
+}
+
+type MiningEngine = Engine<MiningKernels>;
+
+/** A detector in the making, and which of its parts the samples are for: the scan, or else the next gate. */
+export interface Lesson {
+  detector: DetectorArrays;
+  part: 'scan' | 'gate';
+}
+
+export const widthOf = ({ part }: Pick<Lesson, 'part'>): number => (part === 'scan' ? SCAN_FEATURES : WINDOW_FEATURES);
+
+/** Writes a head's features for a lesson. Returns the earlier gates' sum, and if that is -∞ writes nothing. */
+function describe(
+  engine: MiningEngine,
+  lesson: Lesson,
+  loaded: LoadedDetector,
+  octaves: Pointer,
+  head: Pointer,
+  features: Pointer,
+): number {
+  const { kernels } = engine;
+  if (lesson.part === 'scan') {
+    kernels.describeScanWindow(loaded.window, octaves, head, loaded.headPixels, features);
+    return 0;
+  }
+  const logOdds = loaded.judge(octaves, head);
+  if (logOdds > -Infinity)
+    kernels.describeGateWindow(loaded.stages, lesson.detector.gates.length, loaded.window, octaves, head, features);
+  return logOdds;
+}
+
+export interface FaceSampling extends Omit<SampleRange, 'stages'>, Lesson {
+  /** Receives the earlier gates' sum for each sample, or -∞ for one to leave out. */
+  sums: Float32Array;
+}
+
+/** Varied faces, placed as the scan would hit them. */
+export function sampleFaces(engine: MiningEngine, job: FaceSampling): void {
+  const { kernels } = engine;
+  engine.scratch(() => {
+    const loaded = new LoadedDetector(engine, job.detector);
+    fillSamples(engine, { ...job, stages: [] }, widthOf(job), ({ random, features }, sample) => {
+      const scene = drawScene(engine, job.source, random);
+      // The best of the scan's windows on a face is not always the nearest.
+      kernels.startAsHit(scene, loaded.headPixels, job.part === 'scan' ? 1 : 1.7, random);
+      job.sums[sample] = describe(engine, job, loaded, kernels.sceneOctaves(scene), kernels.sceneHead(scene), features);
+    });
+  });
+}
+
+export interface MinedPhoto {
+  frame: Frame;
+  search: Search;
+  /** Whether a place is on a face, is clear of all faces, or (undefined) is neither. */
+  isFace(place: Place): boolean | undefined;
+  stream: number;
+}
+
+export interface Mining extends Lesson {
+  seed: number;
+  /** Take windows at random in place of hits: there is no scan yet. */
+  blind: boolean;
+  /** The most false windows from one photo. */
+  limit: number;
+}
+
+export interface Mined {
+  features: Uint8Array;
+  isFace: boolean;
+  sum: number;
+}
+
+/** The windows of a photo that the detector so far lets through. */
+export function minePhoto(engine: MiningEngine, job: Mining, { frame, search, isFace, stream }: MinedPhoto): Mined[] {
+  const { kernels } = engine;
+  return engine.scratch(() => {
+    const loaded = new LoadedDetector(engine, job.detector);
+    const random = kernels.createRandom(job.seed, stream);
+    const below = (limit: number): number => kernels.randomBelow(random, limit);
+    const plane = loadPlane(engine, frame, search.region);
+    if (below(2) === 0) kernels.varyPhoto(plane, below(2) === 0, random);
+    const octaves = kernels.createOctaves(plane);
+    const anywhere = (): Place => ({
+      x: below(frame.width),
+      y: below(frame.height),
+      size: (search.size * 64) / (8 + below(56)),
+    });
+    const places: Place[] = job.blind ? Array.from({ length: job.limit }, anywhere) : loaded.scan(octaves, search);
+    const features = engine.allocate(widthOf(job));
+    const mined: Mined[] = [];
+    for (let left = places.length, falseOnes = 0; left > 0 && falseOnes < job.limit; left--) {
+      const pick = below(left);
+      const place = places[pick];
+      places[pick] = places[left - 1];
+      engine.scratch(() => {
+        const head = writeHead(engine, toPlane(place, search.region));
+        const sum = describe(engine, job, loaded, octaves, head, features);
+        const verdict = sum > -Infinity ? isFace(readHead(engine, head, search.region).place) : undefined;
+        if (verdict === undefined) return;
+        mined.push({ features: engine.read('u8', features, widthOf(job)), isFace: verdict, sum });
+        if (!verdict) falseOnes++;
+      });
+    }
+    return mined;
+  });
+}
+
+/** The running sum after each group of trees, in leaf units, for each of a table's `rows`. */
+export function traceRows(
+  engine: MiningEngine,
+  job: { forest: ForestArrays; features: Uint8Array; width: number; rows: Uint32Array },
+): Int32Array[] {
+  const groups = job.forest.shape[0] / 16;
+  return engine.scratch(() => {
+    const forest = writeForest(engine, job.forest);
+    const [features, sums] = [engine.allocate(job.width), engine.allocate(groups * 4)];
+    return Array.from(job.rows, (row) =>
+      engine.scratch(() => {
+        engine.bytes.set(job.features.subarray(row * job.width, (row + 1) * job.width), features);
+        engine.kernels.traceForest(forest, features, sums);
+        return engine.read('i32', sums, groups);
+      }),
+    );
+  });
+}
