@@ -7,6 +7,7 @@ import { evalCommand } from './eval.js';
 import { inspectCommand } from './inspect.js';
 import { poseCommand } from './pose.js';
 import { reportError } from './terminal.js';
+import { trackCommand } from './track.js';
 import { trainCommand } from './train.js';
 
 const WRONG_CALL = 2;
@@ -23,7 +24,7 @@ const program = new Command('headpose')
   .description('Finds heads in photos and video, and says where each one points.')
   .version(version)
   .exitOverride();
-for (const command of [poseCommand, trainCommand, evalCommand, datasetCommand, inspectCommand]) {
+for (const command of [poseCommand, trackCommand, trainCommand, evalCommand, datasetCommand, inspectCommand]) {
   program.addCommand(command().exitOverride());
 }
 

@@ -52,7 +52,9 @@ export function createProgress({ alone = !process.stdout.isTTY, logged = false }
         current = step;
       }
       const seconds = Math.ceil((((performance.now() - start) / 1000) * (total - done)) / done);
-      bar?.update(done, { left: done > 1 ? `, ${bars.Format.TimeFormat(seconds, { autopaddingChar: '' }, 1)} left` : '' });
+      bar?.update(done, {
+        left: done > 1 ? `, ${bars.Format.TimeFormat(seconds, { autopaddingChar: '' }, 1)} left` : '',
+      });
     },
     stop: () => bar?.stop(),
   };
