@@ -1,3 +1,4 @@
+export { OutputError, TableError, VideoError, WorkerError } from '../errors.js';
 export type { DatasetOptions } from './datasets/files.js';
 export { readAflw2000 } from './datasets/aflw2000.js';
 export { readPointing04 } from './datasets/pointing04.js';
