@@ -1,0 +1,14 @@
+export { createColour, greyOf, reduceColourRow, warpColour } from '../features/colour';
+export { hogWindows } from '../features/hog';
+export { hsvBins, hsvWindows } from '../features/hsv';
+export { packLabels, superpixelCentres } from '../superpixels/labels';
+export { seedsSuperpixels } from '../superpixels/seeds';
+export { classifyPixels, classifySuperpixels } from './classify';
+export { CONTEXT_FEATURES, contextOffsets } from './context';
+export { createCrf, refineUnary, solveMeanField } from './crf';
+export { renderField, resampleField } from './field';
+export { linkForest } from './forest';
+export { createCrop, PATCH_FEATURES, patchOffsets } from './lattice';
+export { createScene } from './scene';
+export { countVotes, faceEvidence, mixForests, mostVotedPose, probabilityMaps } from './votes';
+export { applyPoseRule } from './rule';

@@ -27,7 +27,7 @@ export function datasetCommand(): Command {
     .description('print a face table for a public data set, unpacked as it is distributed')
     .addArgument(new Argument('<name>').choices(Object.keys(DATASETS)))
     .argument('<dir>', 'the folder that holds it')
-    .option('--split <name>', 'wider: train (default) or val')
+    .option('--split <name>', 'wider: train (default) or val; fasseg, celebamask: train (default) or test')
     .option('--out <table>', 'saves the table, with paths that start from its folder')
     .action(dataset);
 }

@@ -6,6 +6,7 @@ import { datasetCommand } from './dataset.js';
 import { evalCommand } from './eval.js';
 import { inspectCommand } from './inspect.js';
 import { poseCommand } from './pose.js';
+import { segmentCommand } from './segment.js';
 import { reportError } from './terminal.js';
 import { trackCommand } from './track.js';
 import { trainCommand } from './train.js';
@@ -24,7 +25,15 @@ const program = new Command('headpose')
   .description('Finds heads in photos and video, and says where each one points.')
   .version(version)
   .exitOverride();
-for (const command of [poseCommand, trackCommand, trainCommand, evalCommand, datasetCommand, inspectCommand]) {
+for (const command of [
+  poseCommand,
+  segmentCommand,
+  trackCommand,
+  trainCommand,
+  evalCommand,
+  datasetCommand,
+  inspectCommand,
+]) {
   program.addCommand(command().exitOverride());
 }
 

@@ -73,12 +73,17 @@ export async function chooseMethod(flags: MethodFlags, detects: boolean): Promis
 /** Runs `work` on a pool with no more workers than there are photos. */
 export async function withPool<Name extends Method, Result>(
   flags: MethodFlags & { method?: Name },
-  { photos, detects }: { photos: number; detects: boolean },
+  { photos, detects, masks = false }: { photos: number; detects: boolean; masks?: boolean },
   work: (pool: Pool<FaceOf<Name>>, method: Method) => Promise<Result>,
 ): Promise<Result> {
   const [method, options] = await chooseMethod(flags, detects);
   const workers = Math.min(flags.workers ?? availableParallelism(), Math.max(photos, 1));
-  const pool = await createPool({ ...options, method, workers } as PoolOptions<Name>);
+  const pool = await createPool({
+    ...(method === 'segmentation' && { masks }),
+    ...options,
+    method,
+    workers,
+  } as PoolOptions<Name>);
   try {
     return await work(pool, method);
   } finally {

@@ -36,7 +36,7 @@ async function poseOfPhotos(paths: string[], flags: PoseFlags): Promise<void> {
     await draw(photo);
     return resultOf(photo.file, photo.image, photo.faces);
   };
-  await withPool(flags, { photos: files.length, detects: !flags.box }, (pool) =>
+  await withPool(flags, { photos: files.length, detects: !flags.box, masks: flags.draw !== undefined }, (pool) =>
     printResults(estimatePhotos(pool, files, { box: flags.box, finish }), flags),
   );
 }
@@ -49,7 +49,7 @@ async function poseOfRows(table: string, flags: PoseFlags): Promise<void> {
     await draw(photo);
     return photo.faces.map((face) => resultOf(photo.file, photo.image, [face]));
   };
-  await withPool(flags, { photos: rows.length, detects: false }, (pool) =>
+  await withPool(flags, { photos: rows.length, detects: false, masks: flags.draw !== undefined }, (pool) =>
     printResults(estimateRows(pool, rows, { finish }), flags),
   );
 }

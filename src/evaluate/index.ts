@@ -1,3 +1,4 @@
+export { compareMasks, scoreMasks, summarizeMasks, type MaskScores } from './masks.js';
 export { geodesicError, scorePose } from './pose.js';
 export type { Angles } from '../draw/rotation.js';
 export type { AngleErrors, ClassScores, Measure, PoseSample, PoseScores } from './pose.js';

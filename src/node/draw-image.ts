@@ -1,8 +1,9 @@
 import { extname } from 'node:path';
-import sharp, { type FormatEnum, type Sharp } from 'sharp';
-import { facesToSvg, type DrawnFace, type DrawOptions } from '../draw/index.js';
+import sharp, { type FormatEnum, type OverlayOptions, type Sharp } from 'sharp';
+import { facesToSvg, maskToPixels, type DrawnFace, type DrawOptions } from '../draw/index.js';
 import { UsageError } from '../errors.js';
 import { checkImage, PIXEL_BYTES, type Image } from '../input/image.js';
+import { mergeMasks, type Mask } from '../segmentation/mask.js';
 import { saveFile } from './write-file.js';
 
 /** Pixels of any format and stride, as a sharp pipeline. */
@@ -20,7 +21,16 @@ export function toSharp(image: Image): Sharp {
   ]);
 }
 
-export async function withFaces(image: Image, faces: readonly DrawnFace[], options?: DrawOptions): Promise<Sharp> {
+type MaskedFace = DrawnFace & { mask?: Mask };
+
+function maskLayers(image: Image, faces: readonly MaskedFace[]): OverlayOptions[] {
+  const masks = faces.flatMap(({ mask }) => mask ?? []);
+  if (masks.length === 0) return [];
+  const { data, width, height } = maskToPixels(mergeMasks(image, masks));
+  return [{ input: Buffer.from(data.buffer), raw: { width, height, channels: 4 }, limitInputPixels: false }];
+}
+
+export async function withFaces(image: Image, faces: readonly MaskedFace[], options?: DrawOptions): Promise<Sharp> {
   const overlay = Buffer.from(facesToSvg(image, faces, options));
   const { width, height, format } = image;
   // In one pipeline, sharp would blend by the alpha before dropping it.
@@ -28,14 +38,14 @@ export async function withFaces(image: Image, faces: readonly DrawnFace[], optio
     format === 'rgb'
       ? image
       : { data: await toSharp(image).toColourspace('srgb').raw().toBuffer(), width, height, format: 'rgb' };
-  return toSharp(opaque).composite([{ input: overlay, limitInputPixels: false }]);
+  return toSharp(opaque).composite([...maskLayers(image, faces), { input: overlay, limitInputPixels: false }]);
 }
 
-/** Saves the image with its faces drawn on it, atomically. The extension of `file` chooses the format. */
+/** Saves the image with its faces and their masks drawn on it, atomically. The extension of `file` chooses the format. */
 export async function saveDrawing(
   file: string,
   image: Image,
-  faces: readonly DrawnFace[],
+  faces: readonly MaskedFace[],
   options?: DrawOptions,
 ): Promise<void> {
   const format = extname(file).slice(1).toLowerCase();

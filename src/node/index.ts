@@ -1,6 +1,8 @@
 export { OutputError, TableError, VideoError, WorkerError } from '../errors.js';
 export type { DatasetOptions } from './datasets/files.js';
 export { readAflw2000 } from './datasets/aflw2000.js';
+export { readCelebAMask } from './datasets/celebamask.js';
+export { readFasseg } from './datasets/fasseg.js';
 export { readPointing04 } from './datasets/pointing04.js';
 export { readWider } from './datasets/wider.js';
 export { saveDrawing } from './draw-image.js';
@@ -8,6 +10,7 @@ export type { FaceRow } from './face-row.js';
 export { readFaceTable, type FaceTableOptions } from './face-table.js';
 export { formatFaceTable } from './format-table.js';
 export { listPhotos } from './list-photos.js';
+export { readMask, saveMask } from './mask-file.js';
 export type { FaceOf, Method, OptionsOf } from './methods.js';
 export { createPool } from './pool.js';
 export type { JobOptions, PhotoResult, Pool, PoolInput, PoolOptions, PoolSettings } from './pool.js';

@@ -3,3 +3,4 @@ export { trainPatchForest, type PatchForestSettings } from './patch-forest/index
 export { trainCascade, type CascadeSettings } from './cascade/index.js';
 export type { HeadTrainingOptions } from './heads/options.js';
 export { trainDetector, type DetectorSettings } from './detector/index.js';
+export { trainSegmentation, type SegmentationSettings } from './segmentation/index.js';
