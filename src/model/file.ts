@@ -3,10 +3,9 @@ import { messageOf, ModelError } from '../errors.js';
 import { isRecord } from '../input/options.js';
 import { ARRAY_TYPES, arrayTypeOf, corruptModel, Model, MODEL_KINDS } from './model.js';
 import type { ArrayType, ModelContent, ModelKind, ModelMetadata, NumberArray } from './model.js';
-import { describeStart, readSource, type Source } from './source.js';
+import { describeStart, MAX_MODEL_BYTES, readSource, type Source } from './source.js';
 
 export const FORMAT_VERSION = 1;
-export const MAX_MODEL_BYTES = 2 ** 29;
 
 const MAGIC = 'HPFM';
 /** The preamble's 32-bit words, after the magic. */

@@ -1,10 +1,12 @@
 import { readUrl } from '#read-url';
-import { EngineError, messageOf, UsageError } from '../errors.js';
+import { EngineError, messageOf, ModelError, UsageError } from '../errors.js';
 import { describeValue } from '../input/options.js';
 import type { EmbeddedFile } from './embedded.js';
 
 /** Where a model or module comes from: a URL (in Node also a path), or its bytes. */
 export type Source = string | URL | ArrayBuffer | ArrayBufferView;
+
+export const MAX_MODEL_BYTES = 2 ** 29;
 
 export interface NamedBytes {
   bytes: Uint8Array;
@@ -17,11 +19,12 @@ export async function readSource(source: Source, role: string): Promise<NamedByt
   const tag = Object.prototype.toString.call(source);
   if (typeof source === 'string' || tag === '[object URL]') {
     const name = String(source).startsWith('data:') ? role : String(source);
-    try {
-      return { bytes: await ((source as Partial<EmbeddedFile>).read?.() ?? readUrl(source as string | URL)), name };
-    } catch (cause) {
+    const reading = (source as Partial<EmbeddedFile>).read?.() ?? readUrl(source as string | URL, MAX_MODEL_BYTES);
+    const bytes = await reading.catch((cause: unknown) => {
       throw new EngineError('LOAD_FAILED', `${name} could not be loaded: ${messageOf(cause)}.`, { cause });
-    }
+    });
+    if (!bytes) throw new ModelError('MODEL_TOO_LARGE', `${name} is past the limit of ${MAX_MODEL_BYTES} bytes.`);
+    return { bytes, name };
   }
   // A detached buffer has no length, and refuses new views.
   if ((source as ArrayBuffer | undefined)?.byteLength === 0) return { bytes: new Uint8Array(), name: role };
