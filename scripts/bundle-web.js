@@ -1,11 +1,9 @@
 // Writes dist/web/: each page-side subpath as a module that a plain <script type="module"> can import.
 // It lies as deep as dist/files/, so the URLs of the default files still hold.
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const subpaths = ['patch-forest', 'segmentation', 'tracking', 'features', 'draw', 'browser'].filter((name) =>
-  existsSync(`dist/${name}/index.js`),
-);
+const subpaths = ['patch-forest', 'segmentation', 'tracking', 'features', 'draw', 'browser'];
 
 rmSync('dist/web', { recursive: true, force: true });
 await build({
