@@ -1,5 +1,11 @@
 // `headpose eval --detect`: finds the faces of a table's photos, and scores the finding.
-import { matchDetections, scoreDetections, SMALLEST_SCORED_FACE, type DetectedPhoto } from '../evaluate/detection.js';
+import {
+  matchDetections,
+  scoreDetections,
+  SMALLEST_SCORED_FACE,
+  type DetectedPhoto,
+  type DetectionScores,
+} from '../evaluate/detection.js';
 import { percent, type Summary } from '../evaluate/summary.js';
 import type { Detection } from '../estimator/estimator.js';
 import { rowsByPhoto, type FaceRow } from '../node/face-row.js';
@@ -9,23 +15,19 @@ import { reportError } from './terminal.js';
 
 const PROFILE_YAW = 60;
 
-export interface Finding {
-  photos: number;
-  faces: number;
-  recall: number;
-  falsePerPhoto: number;
+export interface Finding extends DetectionScores {
   /** The share found of the faces beyond 60° of yaw, if the table has any. */
   profileRecall?: number;
 }
 
-/** `keep` gets each row that was found, with its face. */
+/** `pairs` has each row that was found, with its face. */
 export async function findRows<Face extends Detection>(
   pool: Pool<Face>,
   rows: readonly FaceRow[],
-  keep: (row: FaceRow, face: Face) => void,
-): Promise<Finding> {
+): Promise<{ detection: Finding; pairs: [FaceRow, Face][] }> {
   const rowsOf = new Map(rowsByPhoto(rows));
   const photos: DetectedPhoto[] = [];
+  const pairs: [FaceRow, Face][] = [];
   const profilesFound: boolean[] = [];
   const finish = ({ file, faces }: Photo<Face>): Omit<Photo<Face>, 'image'> => ({ file, faces });
   for await (const result of estimatePhotos(pool, [...rowsOf.keys()], { finish, silent: true })) {
@@ -41,12 +43,12 @@ export async function findRows<Face extends Detection>(
     own.forEach((row, index) => {
       if (row.box.height < SMALLEST_SCORED_FACE) return;
       const face: Face | undefined = result.faces[matches.indexOf(index)];
-      if (face) keep(row, face);
+      if (face) pairs.push([row, face]);
       if (Math.abs(row.yaw ?? 0) > PROFILE_YAW) profilesFound.push(face !== undefined);
     });
   }
   const profileRecall = profilesFound.filter(Boolean).length / profilesFound.length;
-  return { ...scoreDetections(photos), ...(profilesFound.length > 0 && { profileRecall }) };
+  return { detection: { ...scoreDetections(photos), ...(profilesFound.length > 0 && { profileRecall }) }, pairs };
 }
 
 export function summarizeFinding({ photos, faces, recall, profileRecall, falsePerPhoto }: Finding): Summary {

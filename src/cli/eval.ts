@@ -12,7 +12,7 @@ import type { Pool } from '../node/pool.js';
 import { saveFile } from '../node/write-file.js';
 import { MASK_CLASSES } from '../segmentation/mask.js';
 import { estimateRows } from './batch.js';
-import { findRows, summarizeFinding } from './eval-detection.js';
+import { findRows, summarizeFinding, type Finding } from './eval-detection.js';
 import { compareRows } from './eval-masks.js';
 import { workersOption } from './flags.js';
 import { addModelFlags, methodOption, qualityOption, withPool, type MethodFlags } from './method.js';
@@ -27,32 +27,66 @@ interface EvalFlags extends MethodFlags {
   json?: boolean;
 }
 
-function sampleOf({ image, box, yaw, pitch, roll }: FaceRow, face: FaceOf<Method>): LocatedSample {
-  const estimate: LocatedSample['estimate'] = face;
-  return {
-    image,
-    box,
-    truth: { yaw: yaw as number, pitch, roll },
-    estimate: { yaw: estimate.yaw, pitch: estimate.pitch, roll: estimate.roll, yawClass: estimate.yawClass },
-  };
+type Face = FaceOf<Method>;
+
+function unscorable({ faces }: EvalFlags, cause: string): TableError {
+  return new TableError('INVALID_TABLE', `${faces}: ${cause}.`);
 }
 
-async function estimateGiven(
-  pool: Pool<FaceOf<Method>>,
-  rows: FaceRow[],
-  keep: (row: FaceRow, face: FaceOf<Method>, confusion?: number[][]) => void,
-): Promise<undefined> {
+function sampleOf(
+  { image, box, yaw, pitch, roll }: FaceRow,
+  face: LocatedSample['estimate'],
+): LocatedSample | undefined {
+  if (yaw === undefined) return undefined;
+  const estimate = { yaw: face.yaw, pitch: face.pitch, roll: face.roll, yawClass: face.yawClass };
+  return { image, box, truth: { yaw, pitch, roll }, estimate };
+}
+
+/** What a run over a table gave. */
+interface Outcome {
+  method: Method;
+  samples: LocatedSample[];
+  comparisons: number[][][];
+  detection?: Finding;
+}
+
+async function estimateGiven(pool: Pool<Face>, rows: FaceRow[]): Promise<Omit<Outcome, 'method'>> {
   const results = estimateRows(pool, rows, {
     silent: true,
     async finish({ image, faces }, own) {
       const confusions = await compareRows(image, own, faces);
-      return faces.map((face, index) => ({ row: own[index], face, confusion: confusions[index] }));
+      return faces.map((face, index) => ({ sample: sampleOf(own[index], face), confusion: confusions[index] }));
     },
   });
+  const [samples, comparisons]: [LocatedSample[], number[][][]] = [[], []];
   for await (const result of results) {
     if ('error' in result) reportError(result.error);
-    else keep(result.row, result.face, result.confusion);
+    else {
+      if (result.sample) samples.push(result.sample);
+      if (result.confusion) comparisons.push(result.confusion);
+    }
   }
+  return { samples, comparisons };
+}
+
+async function estimateFound(pool: Pool<Face>, rows: FaceRow[]): Promise<Omit<Outcome, 'method'>> {
+  const { detection, pairs } = await findRows(pool, rows);
+  return { samples: pairs.flatMap((pair) => sampleOf(...pair) ?? []), comparisons: [], detection };
+}
+
+async function present({ method, samples, comparisons, detection }: Outcome, flags: EvalFlags): Promise<void> {
+  const pose = samples.length > 0 ? scorePose(samples) : undefined;
+  const masks = comparisons.length > 0 ? scoreMasks(comparisons) : undefined;
+  if (!pose && !masks && !detection?.photos) throw unscorable(flags, 'no row could be scored');
+  const summaries = [...(detection ? [summarizeFinding(detection)] : []), ...(masks ? summarizeMasks(masks) : [])];
+  if (flags.json) await print(`${JSON.stringify({ method, detection, pose, masks })}\n`);
+  else await print([...summaries, ...(pose ? summarizePose(pose) : [])].map(formatSummary).join('\n'));
+
+  if (flags.report === undefined) return;
+  const { renderReport } = await import('../evaluate/report.js');
+  const title = `${method} on ${basename(flags.faces)}`;
+  const confusions = masks && [{ title: 'Mask classes', labels: [...MASK_CLASSES], confusion: masks.confusion }];
+  await saveFile(flags.report, await renderReport({ title, samples, summaries, confusions }));
 }
 
 async function evaluate(flags: EvalFlags): Promise<void> {
@@ -60,37 +94,15 @@ async function evaluate(flags: EvalFlags): Promise<void> {
   const all = await readFaceTable(table, { root: flags.root });
   const rows = detect ? all : all.filter(({ yaw, mask }) => yaw !== undefined || mask !== undefined);
   if (rows.length === 0)
-    throw new TableError(
-      'INVALID_TABLE',
-      `${table}: no row has ${detect ? 'a face' : 'a yaw or a mask'} to score against.`,
-    );
-  if (report)
-    refuseOverwriting([report], [table, ...new Set(rows.flatMap(({ image, mask }) => [image, mask ?? image]))]);
+    throw unscorable(flags, `no row has ${detect ? 'a face' : 'a yaw or a mask'} to score against`);
+  const inputs = new Set(rows.flatMap(({ image, mask }) => [image, mask ?? image]));
+  if (report) refuseOverwriting([report], [table, ...inputs]);
 
-  const samples: LocatedSample[] = [];
-  const comparisons: number[][][] = [];
-  const keep = (row: FaceRow, face: FaceOf<Method>, confusion?: number[][]): void => {
-    if (confusion) comparisons.push(confusion);
-    if (row.yaw !== undefined) samples.push(sampleOf(row, face));
-  };
   const job = { photos: rows.length, detects: detect, masks: !detect && rows.some(({ mask }) => mask) };
-  const [method, detection] = await withPool(flags, job, async (pool, name) => {
-    return [name, await (detect ? findRows(pool, rows, keep) : estimateGiven(pool, rows, keep))] as const;
-  });
-  if (samples.length + comparisons.length === 0 && !detection?.photos)
-    throw new TableError('INVALID_TABLE', `${table}: no row could be scored.`);
-
-  const pose = samples.length > 0 ? scorePose(samples) : undefined;
-  const masks = comparisons.length > 0 ? scoreMasks(comparisons) : undefined;
-  const summaries = [...(detection ? [summarizeFinding(detection)] : []), ...(masks ? summarizeMasks(masks) : [])];
-  const confusions = masks && [{ title: 'Mask classes', labels: [...MASK_CLASSES], confusion: masks.confusion }];
-  if (flags.json) await print(`${JSON.stringify({ method, detection, pose, masks })}\n`);
-  else await print([...summaries, ...(pose ? summarizePose(pose) : [])].map(formatSummary).join('\n'));
-  if (report === undefined) return;
-  const { renderReport } = await import('../evaluate/report.js');
-  await saveFile(
-    report,
-    await renderReport({ title: `${method} on ${basename(table)}`, samples, summaries, confusions }),
+  const estimate = detect ? estimateFound : estimateGiven;
+  await present(
+    await withPool(flags, job, async (pool, method) => ({ method, ...(await estimate(pool, rows)) })),
+    flags,
   );
 }
 

@@ -69,7 +69,7 @@ async function train(kind: ModelKind, tables: Table[], flags: TrainFlags): Promi
   const data = flags.data ?? `${faces.length} faces from ${paths.map((path) => basename(path)).join(', ')}`;
   const checkpoint = await prepareOutput(out, [...paths, ...new Set(faces.map(({ image }) => image))]);
   const progress = createProgress({ alone: true, logged: true });
-  const trainer = ((await import('../train/index.js')) as unknown as Record<string, Train>)[TRAINERS[kind]];
+  const trainer: Train = (await import('../train/index.js'))[TRAINERS[kind]];
   try {
     const model = await trainer(faces, {
       ...{ seed, workers, settings, checkpoint, data, terms, ...extras },
