@@ -1,0 +1,16 @@
+// What a user's page does: a photo, then the camera in the package's worker.
+import { createHeadPose } from 'headpose-forest';
+import { openCamera, readPixels, trackVideo } from 'headpose-forest/browser';
+
+async function run() {
+  const photo = Object.assign(new Image(), { src: '/astronaut.jpg' });
+  const faces = (await createHeadPose()).estimate(await readPixels(photo));
+  const video = document.body.appendChild(document.createElement('video'));
+  await openCamera(video);
+  const tracked = await new Promise((resolve, onError) =>
+    trackVideo(video, resolve, { worker: true, onError }).catch(onError),
+  );
+  return { faces: faces.length, tracked: tracked.length };
+}
+
+globalThis.outcome = run().catch(String);
