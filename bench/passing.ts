@@ -2,15 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { instantiateSync } from '@assemblyscript/loader';
 import { peerFile } from './adapters/adapter.js';
-import { compare, contender, peer, requirePeer, temporaryFolder } from './support/index.js';
+import { benchFile, compare, contender, peer, requirePeer, temporaryFolder } from './support/index.js';
 
-const path = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 const frame = new Uint8Array(640 * 480 * 4).fill(7);
 const folder = temporaryFolder();
-copyFileSync(path('probes/receiver.as'), join(folder, 'receiver.ts'));
+copyFileSync(benchFile('probes/receiver.as'), join(folder, 'receiver.ts'));
 
 function compile(compiler: string, outputFlag: string, ...flags: string[]): Buffer<ArrayBuffer> {
   const args = [compiler, 'receiver.ts', '-O3', '--exportRuntime', outputFlag, 'receiver.wasm', ...flags];
@@ -28,7 +26,7 @@ const { exports } = instantiateSync<{
   lastByteAt(pointer: number, length: number): number;
   lastByte(array: number): number;
   BYTES_ID: WebAssembly.Global;
-}>(compile(path('../node_modules/assemblyscript/bin/asc.js'), '-o'), {});
+}>(compile(benchFile('../node_modules/assemblyscript/bin/asc.js'), '-o'), {});
 const pointer = exports.reserve(frame.length);
 
 await compare('Passing a 640×480 RGBA frame', [

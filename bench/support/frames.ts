@@ -62,6 +62,26 @@ export async function panningClip(face: FaceRow): Promise<RgbImage[]> {
   });
 }
 
+/** A 1920×1080 photo with `count` faces in a 10 × 5 grid. */
+export async function crowdOf(faces: FaceRow[], count: number): Promise<RgbImage> {
+  const [nextFace, raw] = [cycle(faces), { width: 192, height: 216, channels: 3 as const }];
+  const tile = async (_: unknown, place: number) => {
+    const { image } = await sceneOf(nextFace(), 110, raw.width, raw.height);
+    return {
+      input: image.data as Buffer,
+      raw,
+      left: (place % 10) * raw.width,
+      top: Math.floor(place / 10) * raw.height,
+    };
+  };
+  const data = await sharp({ create: { width: 1920, height: 1080, channels: 3, background: 'grey' } })
+    .composite(await Promise.all(Array.from({ length: count }, tile)))
+    .removeAlpha()
+    .raw()
+    .toBuffer();
+  return { data, width: 1920, height: 1080, format: 'rgb' };
+}
+
 /** Hands out the items in turn, for ever, so that no contender works on one warm image. */
 export function cycle<Item>(items: readonly Item[]): () => Item {
   let next = 0;

@@ -10,10 +10,13 @@ export function fixture(name: string): string {
   return fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
 }
 
+const temporary: string[] = [];
+process.on('exit', () => temporary.forEach((folder) => rmSync(folder, { recursive: true })));
+
 /** A folder that is removed at exit. */
 export function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'headpose-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true }));
+  temporary.push(folder);
   return folder;
 }
 

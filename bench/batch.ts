@@ -1,0 +1,56 @@
+// Many photos on many cores: the worker pool and the CLI. Usage: tsx bench/batch.ts DATA
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { createHeadPose } from 'headpose-forest';
+import { createPool } from 'headpose-forest/node';
+import type { RgbImage } from './adapters/adapter.js';
+import { cycle, sceneOf, testFaces } from './support/frames.js';
+import { asyncContender, benchFile, compare, contender, dataFolder, fixture, type Contender } from './support/index.js';
+
+const BATCH = 200;
+const frames = await Promise.all((await testFaces(125)).map(async (face) => (await sceneOf(face)).image));
+
+function shared(image: RgbImage): RgbImage {
+  const data = new Uint8Array(new SharedArrayBuffer(image.data.length));
+  data.set(image.data);
+  return { ...image, data };
+}
+
+async function poolOf(workers: number, images: RgbImage[]): Promise<Contender> {
+  const pool = await createPool({ workers });
+  const batch = Array.from({ length: BATCH }, cycle(images));
+  async function run(): Promise<void> {
+    for await (const result of pool.map(batch)) if ('error' in result) throw result.error;
+  }
+  return { ...asyncContender(`pool of ${workers}`, run), close: pool.close };
+}
+
+const headPose = await createHeadPose();
+const next = cycle(frames);
+const library = contender('library, no workers', () => Array.from({ length: BATCH }, () => headPose.estimate(next())));
+for (const [memory, images] of Object.entries({ ordinary: frames, shared: frames.map(shared) })) {
+  const pools = [await poolOf(2, images), await poolOf(1, images)];
+  await compare(`${BATCH} decoded 640×480 frames in ${memory} memory`, [...pools, library]);
+}
+
+/** The shell's `times` gives the CPU time of its children. */
+function script(name: string, file: string, ...args: string[]): Contender {
+  const command = [process.execPath, benchFile(file), ...args];
+  async function time() {
+    const start = performance.now();
+    const times = execFileSync('sh', ['-c', '"$@" > /dev/null && times', 'sh', ...command], { encoding: 'utf8' });
+    const spent = [...times.matchAll(/(\d+)m([\d.]+)s/g)].map(([, minutes, seconds]) => 60 * +minutes + +seconds);
+    return { wall: (performance.now() - start) / 1000, cpu: spent.reduce((sum, part) => sum + part) };
+  }
+  return { name, time };
+}
+
+const folder = dataFolder ? join(dataFolder, 'data/AFLW2000') : fixture('');
+await compare(
+  `The photos of ${dataFolder ? 'AFLW2000' : 'fixtures/'}, from files, on all cores`,
+  [
+    script('headpose pose', '../dist/cli/headpose.cjs', 'pose', folder, '--json'),
+    script('sharp, decoding alone', 'probes/decode.js', folder),
+  ],
+  { warmUp: false, rounds: Number(process.env.BENCH_ROUNDS ?? 3) },
+);
