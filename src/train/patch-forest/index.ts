@@ -6,6 +6,7 @@ import { countClassSizes, type PatchForestSettings } from '../../wasm/patch-fore
 import { trainingEngine } from '../engine.js';
 import { TrainingRun, type Trainer } from '../run.js';
 import { TRAINING_RULES, type TrainingOptions } from '../types.js';
+import { checkYaws } from '../yaws.js';
 import type * as Tasks from './worker.js';
 
 export type { PatchForestSettings };
@@ -46,17 +47,6 @@ const TRAINER: Trainer<PatchForestSettings> = {
 const MAX_PATCHES_PER_TREE = 1_000_000;
 const PHOTOS_PER_TASK = 64;
 
-function checkFaces(faces: readonly FaceRow[]): void {
-  if (!Array.isArray(faces) || faces.length === 0) {
-    throw new TrainingError('INVALID_TRAINING_DATA', 'the patch forest needs an array of one face or more.');
-  }
-  for (const { yaw, image, origin = image } of faces) {
-    if (!Number.isFinite(yaw) || Math.abs(yaw) > 180) {
-      throw new TrainingError('INVALID_TRAINING_DATA', `${origin} needs a yaw from -180 to 180 degrees, got ${yaw}.`);
-    }
-  }
-}
-
 function joinTrees(trees: PatchTrees[]): PatchTrees {
   const join = (name: keyof PatchTrees): number[] => trees.flatMap((tree) => Array.from(tree[name]));
   return {
@@ -82,7 +72,7 @@ export async function trainPatchForest(
       `facesPerTree × patchesPerFace is ${patches}; the limit is ${MAX_PATCHES_PER_TREE}.`,
     );
   }
-  checkFaces(faces);
+  checkYaws(faces, 'the patch forest');
   try {
     const photos = rowsByPhoto(faces).map(([, indices]) => indices.map((index) => faces[index]));
     const batches = Array.from({ length: Math.ceil(photos.length / PHOTOS_PER_TASK) }, (_, batch) =>
@@ -91,7 +81,7 @@ export async function trainPatchForest(
     const cut = await run.map('reading photos', batches, (batch) => run.task('cutFaces', { photos: batch, settings }));
     const job = {
       faces: cut.flat(),
-      yaws: Float32Array.from(photos.flat(), ({ yaw }) => yaw as number),
+      yaws: Float32Array.from(photos.flat(), ({ yaw }) => yaw),
       settings,
       seed,
     };
