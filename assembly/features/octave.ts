@@ -34,9 +34,12 @@ export function doubleSize(half: Plane, target: Plane, firstRow: i32, height: i3
   for (let y = 0; y < half.height; y++) {
     const row = half.row(y);
     const line = wide + y * pitch;
+    let previous = v128.load8_splat(row);
     for (let x = 0; x < halfWidth; x += 16) {
       const pixels = v128.load(row + x);
-      const even = quarterWay(pixels, v128.load(row + x - 1));
+      const before = i8x16.shuffle(previous, pixels, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
+      previous = pixels;
+      const even = quarterWay(pixels, before);
       const odd = quarterWay(pixels, v128.load(row + x, 1));
       v128.store(line + 2 * x, i8x16.shuffle(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
       v128.store(
@@ -45,7 +48,6 @@ export function doubleSize(half: Plane, target: Plane, firstRow: i32, height: i3
         16,
       );
     }
-    store<u8>(line, load<u8>(row));
     store<u8>(line + 2 * halfWidth - 1, load<u8>(row + halfWidth - 1));
   }
   const width = target.width;

@@ -56,7 +56,7 @@ export function checkImage(image: Image): Frame {
   }
   const { data, width, height, format = 'rgba' } = image;
   checkImageSize(width, height);
-  if (!Object.hasOwn(PIXEL_BYTES, format)) {
+  if (typeof format !== 'string' || !Object.hasOwn(PIXEL_BYTES, format)) {
     throw invalid(`format must be one of ${Object.keys(PIXEL_BYTES).join(', ')}, got ${describeValue(format)}.`);
   }
   const rowBytes = width * PIXEL_BYTES[format];
