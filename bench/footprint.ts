@@ -45,8 +45,8 @@ function entrant(name: string): Contender | Skipped {
 const libraries = Object.keys(LIBRARIES).filter((name) => !name.includes('1/4'));
 await compare('Import to first result, in a new process', libraries.map(entrant), { warmUp: false });
 
-const [bare, tracking] = [run('bare Node', 1).megabytes, run('tracking', 10_000).megabytes];
-record('Peak memory over 10,000 tracked 640×480 frames', {
+const [bare, tracking] = [run('bare Node', 1).megabytes, run('tracking', 50_000).megabytes];
+record('Peak memory over 50,000 tracked 640×480 frames', {
   'in all (MB)': tracking,
   'above bare Node (MB)': tracking - bare,
 });

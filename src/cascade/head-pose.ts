@@ -34,7 +34,7 @@ export async function openHeadPose(
     detect,
     measure(frame, box) {
       const { pose, confidence } = cascade.estimate(frame, placeOfBox(box));
-      return { ...pose, confidence };
+      return Object.assign(pose, { confidence });
     },
   });
 }

@@ -112,10 +112,11 @@ export class Cascade {
       kernels.takeThumbnail(this.#window, thumbnail);
       const presence = kernels.seesFace(this.#cascade, this.#window);
       return {
-        ...readHead(engine, head, region),
         confidence,
         presence,
         thumbnail: engine.read('u8', thumbnail, THUMBNAIL_BYTES),
+        // Last: V8 makes a new shape, which outlives the frame, each time that keys are added after a leading spread.
+        ...readHead(engine, head, region),
       };
     });
   }

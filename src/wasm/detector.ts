@@ -134,6 +134,6 @@ export class LoadedDetector {
     const logOdds = this.judge(octaves, head);
     if (logOdds === -Infinity) return undefined;
     const confidence = engine.kernels.probability((logOdds - this.#threshold) / TEMPERATURE);
-    return { ...readHead(engine, head, region), logOdds, confidence };
+    return { logOdds, confidence, ...readHead(engine, head, region) };
   }
 }
