@@ -3,6 +3,8 @@ import { createTracker, type Tracker } from 'headpose-forest/tracking';
 import { estimatorOf, type Method, type ShownFace } from './methods.js';
 import { element, say, showPicture, showReadings } from './view.js';
 
+const PHOTO_TIMING_MS = 100;
+
 const video = element<HTMLVideoElement>('video');
 const fileInput = element<HTMLInputElement>('file');
 const cameraButton = element<HTMLButtonElement>('camera');
@@ -31,8 +33,11 @@ async function showPhoto(): Promise<void> {
   if (!shown) return;
   const [estimator, image] = [await estimatorOf(chosen), await readPixels(shown)];
   if (camera || shown !== photo || chosen !== method) return;
+  const [start, faces] = [performance.now(), estimator.estimate(image)];
+  // The first call also pays for warming up, so later ones are timed.
   timings = {};
-  const faces = timed('detection and pose', () => estimator.estimate(image));
+  do timed('detection and pose', () => estimator.estimate(image));
+  while (performance.now() - start < PHOTO_TIMING_MS);
   showPicture(shown, image, faces);
   showReadings(faces, timings);
 }
@@ -88,7 +93,10 @@ function act(action: () => Promise<void>): void {
   action().catch(complain);
 }
 
-cameraButton.onclick = () => act(toggleCamera);
+cameraButton.onclick = () => {
+  cameraButton.disabled = true;
+  act(() => toggleCamera().finally(() => (cameraButton.disabled = false)));
+};
 recenterButton.onclick = () => camera?.tracker.recenter();
 element('choose').onclick = () => fileInput.click();
 element('cube').onchange = () => act(showPhoto);
