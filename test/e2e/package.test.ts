@@ -57,6 +57,15 @@ describe('from npm pack', () => {
     expect(await run(app, process.execPath, '--input-type=module', '-e', script)).toBe('true\n');
   });
 
+  test('every subpath throws the error classes that the main entry exports', async () => {
+    const script = `const { ImageError } = await import('headpose-forest');
+      const tracker = await (await import('headpose-forest/tracking')).createTracker();
+      const { readImage } = await import('headpose-forest/node');
+      for (const fail of [async () => tracker.update({}, 0), () => readImage('absent.jpg')])
+        console.log(await fail().catch((error) => error instanceof ImageError));`;
+    expect(await run(app, process.execPath, '--input-type=module', '-e', script)).toBe('true\ntrue\n');
+  });
+
   test('a server bundle from esbuild needs no other file', async () => {
     const pose = `estimate({ data: new Uint8Array(400), width: 10, height: 10 })`;
     writeFileSync(
