@@ -45,7 +45,8 @@ function findFace(image: RgbImage, box: Box): Face | undefined {
   return detections[matchDetections({ faces: [box], detections }).indexOf(0)];
 }
 
-const passes = (face: Face | undefined, threshold = DEFAULT_THRESHOLD): boolean => (face?.confidence ?? -1) >= threshold;
+const passes = (face: Face | undefined, threshold = DEFAULT_THRESHOLD): boolean =>
+  (face?.confidence ?? -1) >= threshold;
 const percentFound = (faces: (Face | undefined)[], threshold?: number): number =>
   100 * mean(faces.map((face) => Number(passes(face, threshold))));
 
@@ -57,7 +58,9 @@ for (const { image: file, box } of rows) {
   dark.push(findFace(darkened(image), box));
   glaring.push(findFace(backlit(image, box), box));
 }
-const samples = rows.map((truth, index) => ({ truth, estimate: plain[index] })).filter(({ estimate }) => passes(estimate));
+const samples = rows
+  .map((truth, index) => ({ truth, estimate: plain[index] }))
+  .filter(({ estimate }) => passes(estimate));
 record('AFLW2000', {
   'found (%)': percentFound(plain),
   'beyond 60° of yaw (%)': percentFound(plain.filter((_, index) => Math.abs(rows[index].yaw as number) > 60)),

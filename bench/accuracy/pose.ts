@@ -103,5 +103,9 @@ const confidences = (keep: (error: number) => boolean): number[] =>
 record('Confidence, as area under the ROC curve (%)', {
   'faces against other boxes': 100 * areaUnderCurve(confidences(Number.isFinite), await confidencesOffFaces()),
   'geodesic errors up to 15° against those above':
-    100 * areaUnderCurve(confidences((degrees) => degrees <= 15), confidences((degrees) => degrees > 15)),
+    100 *
+    areaUnderCurve(
+      confidences((degrees) => degrees <= 15),
+      confidences((degrees) => degrees > 15),
+    ),
 });

@@ -67,10 +67,16 @@ async function meetings(): Promise<void> {
         return { picture, x: 320 + (crosses ? side * walked : side * 120 + (speeds[0] * (frame - 35)) / 2), y: ys[at] };
       });
     const hides = (frame: number): boolean => !crosses && frame >= 28 && frame < 43;
-    const video = play(71, (frame) => [...headsAt(frame), ...(hides(frame) ? [{ ...headsAt(frame)[0], picture: board }] : [])]);
+    const video = play(71, (frame) => [
+      ...headsAt(frame),
+      ...(hides(frame) ? [{ ...headsAt(frame)[0], picture: board }] : []),
+    ]);
     const idOf = (head: number, frames: number[]) =>
       frames.map((frame) => faceOn(video[frame], headsAt(frame)[head])?.id).find(Boolean);
-    const [before, after] = [[0, 2, 4, 6, 8, 10], [70, 68, 66]].map((frames) => [0, 1].map((head) => idOf(head, frames)));
+    const [before, after] = [
+      [0, 2, 4, 6, 8, 10],
+      [70, 68, 66],
+    ].map((frames) => [0, 1].map((head) => idOf(head, frames)));
     if (after.some((id, head) => id && id === before[1 - head])) counts['with ids swapped']++;
     else if (after.some((id, head) => id && before[head] && id !== before[head])) counts['with a new id']++;
     else if (after.includes(undefined)) counts['with a head lost at the end']++;
@@ -109,7 +115,9 @@ async function steadiness(): Promise<void> {
   const [jitters, rawJitters, lags]: number[][] = [[], [], []];
   for (let trial = 0; trial < 30; trial++) {
     const head = await nextHead(140);
-    const still = play(120, () => [head]).slice(30).flatMap((faces) => faceOn(faces, head) ?? []);
+    const still = play(120, () => [head])
+      .slice(30)
+      .flatMap((faces) => faceOn(faces, head) ?? []);
     const jitterOf = (poses: TrackedFace['raw'][]): number =>
       mean((['yaw', 'pitch', 'roll'] as const).map((axis) => deviation(poses.map((pose) => pose[axis]))));
     jitters.push(jitterOf(still));
@@ -119,7 +127,12 @@ async function steadiness(): Promise<void> {
     const turned = await Promise.all(Array.from({ length: 21 }, (_, step) => cutOut(head.row, 140, 3 * step - 30)));
     const [rising, falling] = [turned, turned.toReversed()].map((pictures) => {
       const video = play(36, (frame) => [{ ...head, picture: pictures[Math.max(frame - 15, 0)] }]);
-      return mean(video.slice(20, 31).flatMap((faces) => faceOn(faces, head) ?? []).map(tiltOf));
+      return mean(
+        video
+          .slice(20, 31)
+          .flatMap((faces) => faceOn(faces, head) ?? [])
+          .map(tiltOf),
+      );
     });
     if (Number.isFinite(falling - rising)) lags.push(((falling - rising) / 2 / 90) * 1000);
   }

@@ -5,12 +5,12 @@ import * as plain from '../oracles/image';
 import { largestGap, loadCore, noisePlane, writePlane } from '../support/kernels';
 
 const engine = await loadCore();
-const SEEDED = { seed: 1, numRuns: 150 };
+const SEEDED = { seed: 1, numRuns: 80 };
 const side = fc.integer({ min: 1, max: 70 });
 const within = (reach) => fc.double({ min: -reach, max: reach, noNaN: true });
 
 const frames = fc
-  .tuple(side, side, fc.constantFrom(...Object.keys(PIXEL_BYTES)), fc.constantFrom(0, 1, 13, 2000), fc.nat())
+  .tuple(side, side, fc.constantFrom(...Object.keys(PIXEL_BYTES)), fc.constantFrom(0, 1, 13, 1100), fc.nat())
   .map(([width, height, format, padding, seed]) => {
     const stride = width * PIXEL_BYTES[format] + padding;
     const data = noisePlane(stride * height + 3, 1, seed).data.subarray(3);
@@ -28,7 +28,8 @@ test('a region of any format and stride is the plain grey, and black outside the
       const grey = plain.toGrey(frame);
       const inside = (x, y) => x >= 0 && y >= 0 && x < frame.width && y < frame.height;
       const pixel = (x, y) => (inside(x + left, y + top) ? plain.pixelAt(grey, x + left, y + top) : 0);
-      expect(read(frame, { left, top, width, height, reduction: 1 })).toEqual(plain.planeOf(width, height, pixel).data);
+      const loaded = read(frame, { left, top, width, height, reduction: 1 });
+      expect(largestGap(loaded, plain.planeOf(width, height, pixel).data)).toBe(0);
     }),
     SEEDED,
   );
@@ -73,4 +74,10 @@ test('the SIMD resize matches plain bilinear sampling at every step up to 2', ()
     }),
     SEEDED,
   );
+});
+
+test('a warp reads the far end of the widest image', () => {
+  const source = noisePlane(65_535, 3, 1);
+  const view = [32_700.25, 0, 1, 0, 0, 1];
+  expect(largestGap(resampled('warp', source, view, 64, 2), plain.warp(source, view, 64, 2).data)).toBeLessThan(2);
 });

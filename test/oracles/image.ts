@@ -34,6 +34,8 @@ export function warp(source, [offsetX, offsetY, rightX, rightY, downX, downY], w
   });
 }
 
+/** Rows are placed to an eighth of a pixel. */
 export function resize(source, left, top, step, width, height) {
-  return planeOf(width, height, (x, y) => bilinear(source, left + (x + 0.5) * step - 0.5, top + (y + 0.5) * step - 0.5));
+  const rowOf = (y) => Math.round(Math.round(128 * (top + (y + 0.5) * step - 0.5)) / 16) / 8;
+  return planeOf(width, height, (x, y) => bilinear(source, left + (x + 0.5) * step - 0.5, rowOf(y)));
 }

@@ -46,3 +46,7 @@ export function faceOn(faces, { picture, x, y }) {
   const distance = ({ box }) => Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y - 0.1 * picture.size);
   return faces.find((face) => distance(face) < 0.4 * picture.size);
 }
+
+export function plainBackdrop(width, height) {
+  return { data: new Uint8Array(width * height).fill(110), width, height, format: 'gray' };
+}

@@ -4,13 +4,12 @@ import { verifyHits } from '../../detector/candidates.js';
 import { fullSearch } from '../../detector/search.js';
 import type { DetectedPhoto } from '../../evaluate/detection.js';
 import { intersectionOverUnion, type Box } from '../../input/box.js';
-import { checkImage } from '../../input/image.js';
 import type { DetectorArrays } from '../../model/detector.js';
-import { readImage } from '../../node/read-image.js';
 import { minePhoto, type Mined, type Mining, type MiningKernels } from '../../wasm/detector-sampling.js';
 import { LoadedDetector } from '../../wasm/detector.js';
 import type { Place } from '../../wasm/head-region.js';
 import { trainingEngine } from '../engine.js';
+import { mapPhotos } from '../heads/each-photo.js';
 
 /** A photo in which every face is boxed. */
 export interface BoxedPhoto {
@@ -27,17 +26,15 @@ function isFaceAmong(faces: Box[], { x, y, size }: Place): boolean | undefined {
 
 export async function minePhotos(job: Mining & { photos: BoxedPhoto[]; stream: number }): Promise<Mined[]> {
   const engine = await trainingEngine<MiningKernels>();
-  const mined: Mined[] = [];
-  for (const [index, { image, faces }] of job.photos.entries()) {
-    const frame = checkImage(await readImage(image));
+  const mined = await mapPhotos(job.photos, (frame, { faces }, index) => {
     const stream = job.stream + index;
     // Each pass scans a photo at other scales, and so finds other windows. Large photos are not searched finely.
     const minFaceSize =
       Math.max(Math.min(frame.width, frame.height) / 24, 26) * (1 + ((stream * 7 + (stream >> 24) * 5) % 13) / 20);
     const search = fullSearch(frame, job.detector.scan.headPixels, minFaceSize);
-    mined.push(...minePhoto(engine, job, { frame, search, stream, isFace: (place) => isFaceAmong(faces, place) }));
-  }
-  return mined;
+    return minePhoto(engine, job, { frame, search, stream, isFace: (place) => isFaceAmong(faces, place) });
+  });
+  return mined.flat();
 }
 
 export interface Trial {
@@ -50,18 +47,13 @@ export interface Trial {
 /** Detections for each photo and size, with the gates' sum as their confidence. */
 export async function tryDetector({ detector, photos, minFaceSizes }: Trial): Promise<DetectedPhoto[][]> {
   const engine = await trainingEngine<MiningKernels>();
-  const results: DetectedPhoto[][] = [];
-  for (const { image, faces } of photos) {
-    const frame = checkImage(await readImage(image));
-    const detectFrom = (minFaceSize?: number): DetectedPhoto => {
-      const loaded = new LoadedDetector(engine, detector);
-      const found = loaded.search(frame, fullSearch(frame, loaded.headPixels, minFaceSize), verifyHits);
-      return {
-        faces,
-        detections: found.map((candidate) => ({ box: boxOfHead(candidate), confidence: candidate.logOdds })),
-      };
-    };
-    results.push(engine.scratch(() => minFaceSizes.map(detectFrom)));
-  }
-  return results;
+  return mapPhotos(photos, (frame, { faces }) =>
+    minFaceSizes.map((minFaceSize) => {
+      const found = engine.scratch(() => {
+        const loaded = new LoadedDetector(engine, detector);
+        return loaded.search(frame, fullSearch(frame, loaded.headPixels, minFaceSize), verifyHits);
+      });
+      return { faces, detections: found.map((head) => ({ box: boxOfHead(head), confidence: head.logOdds })) };
+    }),
+  );
 }

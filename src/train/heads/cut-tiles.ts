@@ -3,16 +3,16 @@ import { boxOfHead, placeOfHeadIn } from '../../cascade/head-box.js';
 import { PLANS } from '../../cascade/quality.js';
 import { messageOf, UsageError } from '../../errors.js';
 import { checkBox, intersectionArea, intersectionOverUnion, placeOfBox, type Box } from '../../input/box.js';
-import { checkImage, type Frame } from '../../input/image.js';
+import type { Frame } from '../../input/image.js';
 import { decodeModel } from '../../model/file.js';
 import type { FaceRow } from '../../node/face-row.js';
-import { readImage } from '../../node/read-image.js';
 import type { SamplingKernels } from '../../wasm/cascade-sampling.js';
 import { Cascade, type CascadeKernels } from '../../wasm/cascade.js';
 import { Engine } from '../../wasm/engine.js';
 import { cutTile, type HeadTiles, type TileFace } from '../../wasm/head-tiles.js';
 import { poseOfAngles } from '../../wasm/rotation.js';
 import { trainingEngine } from '../engine.js';
+import { mapPhotos } from './each-photo.js';
 
 type TileEngine = Engine<SamplingKernels & CascadeKernels>;
 
@@ -83,14 +83,13 @@ function checkRow(row: FaceRow, frame: Frame): void {
 export async function cutTiles({ photos, tiles, backgrounds, base, seed }: TileJob): Promise<void> {
   const engine: TileEngine = await trainingEngine();
   const labeller = base && new Cascade(new Engine(engine.module), decodeModel(base), PLANS.balanced);
-  for (const { image, faces, background } of photos) {
-    const frame = checkImage(await readImage(image));
+  await mapPhotos(photos, (frame, { faces, background }) => {
     for (const { row, tile } of faces) {
       checkRow(row, frame);
       const face = labelFace(engine, frame, row, labeller);
       if (face) cutTile(engine, frame, face, tiles, tile);
     }
-    if (!backgrounds || background === undefined) continue;
+    if (!backgrounds || background === undefined) return;
     const box = backgroundBox(
       engine,
       frame,
@@ -99,5 +98,5 @@ export async function cutTiles({ photos, tiles, backgrounds, base, seed }: TileJ
       background,
     );
     if (box) cutTile(engine, frame, { box, head: placeOfBox(box), quaternion: [0, 0, 0, 1] }, backgrounds, background);
-  }
+  });
 }
