@@ -16,7 +16,9 @@ export class Cascade {
   /** Each gives log-odds: that the window holds a face, and that the estimate is near the truth. */
   faceJudge: Forest;
   errorJudge: Forest;
-  /** An odd number up to 7. Starts after the first are made only while the confidence is below `enough`. */
+  /** From 1 to 3: the judged stage's answer is the mean of this many looks. */
+  looks: i32;
+  /** An odd number up to 9. Starts after the first are made only while the confidence is below `enough`. */
   starts: i32;
   enough: f64;
 }
@@ -27,6 +29,7 @@ export function createCascade(
   judgedAfter: i32,
   faceJudge: Forest,
   errorJudge: Forest,
+  looks: i32,
   starts: i32,
   enough: f64,
 ): Cascade {
@@ -36,6 +39,7 @@ export function createCascade(
   cascade.judgedAfter = judgedAfter;
   cascade.faceJudge = faceJudge;
   cascade.errorJudge = errorJudge;
+  cascade.looks = looks;
   cascade.starts = starts;
   cascade.enough = enough;
   return cascade;
@@ -50,10 +54,30 @@ export function seesFace(cascade: Cascade, window: Window): f64 {
   return probability(predictOne(cascade.faceJudge, window.features));
 }
 
+/** About a third of a cell, in head sizes: enough for the trees to err in other ways. */
+const NUDGE: f64 = 0.016;
+
+/** Runs one stage from the head's own place, last, and before that from either side of it. */
+function averageLooks(stage: usize, looks: i32, window: Window, plane: Plane, head: Head): void {
+  const others = head.clone();
+  for (let look = 1; look < looks; look++) {
+    const other = head.clone();
+    const nudge = look == 1 ? NUDGE : -NUDGE;
+    other.centreX += copysign(head.size, head.at(0, 2)) * nudge;
+    other.centreY += head.size * nudge;
+    other.size *= 1 + nudge;
+    runStages(stage, 1, window, plane, other);
+    others.blend(other, 1.0 / look);
+  }
+  runStages(stage, 1, window, plane, head);
+  head.blend(others, 1 - 1.0 / looks);
+}
+
 /** Runs the stages from `first` on, and returns the confidence. */
-function refineHead(cascade: Cascade, first: i32, window: Window, plane: Plane, head: Head): f64 {
+function refineHead(cascade: Cascade, first: i32, looks: i32, window: Window, plane: Plane, head: Head): f64 {
   const judgedAfter = cascade.judgedAfter;
-  runStages(cascade.stages + first * 4, judgedAfter - first, window, plane, head);
+  runStages(cascade.stages + first * 4, judgedAfter - 1 - first, window, plane, head);
+  averageLooks(cascade.stages + (judgedAfter - 1) * 4, looks, window, plane, head);
   const isFace = seesFace(cascade, window);
   const isNear = probability(predictOne(cascade.errorJudge, window.features));
   runStages(cascade.stages + judgedAfter * 4, cascade.count - judgedAfter, window, plane, head);
@@ -62,11 +86,11 @@ function refineHead(cascade: Cascade, first: i32, window: Window, plane: Plane, 
 
 /** Runs only the last `stages` before the judges, on a head that is nearly right already. Returns the confidence. */
 export function followHead(cascade: Cascade, stages: i32, window: Window, plane: Plane, head: Head): f64 {
-  return refineHead(cascade, max(cascade.judgedAfter - stages, 0), window, plane, head);
+  return refineHead(cascade, max(cascade.judgedAfter - stages, 0), 1, window, plane, head);
 }
 
 /** Roll in degrees, scale and downward shift of each pair of further starts. A pair rolls both ways. */
-const RESTARTS = memory.data<f64>([28, 1.08, -0.05, 10, 0.88, 0.04, 8, 1.2, -0.04]);
+const RESTARTS = memory.data<f64>([10, 0.88, 0.04, 30, 1.08, -0.05, 8, 1.2, -0.04, 60, 1, 0]);
 /** Starts that end further than this from the surest one have found something else. */
 const AGREEMENT_DEGREES: f64 = 14;
 
@@ -99,7 +123,7 @@ export function estimateHead(cascade: Cascade, window: Window, plane: Plane, hea
     const attempt = attemptAt(attempts, made);
     attempt.copyFrom(head);
     if (made > 0) varyStart(attempt, made);
-    attempt.confidence = refineHead(cascade, 0, window, plane, attempt);
+    attempt.confidence = refineHead(cascade, 0, cascade.looks, window, plane, attempt);
     if (attempt.confidence > surest.confidence) surest = attempt;
   }
   return averageAttempts(attempts, made, surest, head);

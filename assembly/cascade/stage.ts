@@ -2,17 +2,22 @@ import { allocateStruct } from '../arena';
 import { Forest, predict } from '../forest/forest';
 import { Plane } from '../image/plane';
 import { Head } from './head';
-import { averageSteps, settleStep, Step, stepLength, takeStep } from './step';
+import { averageSteps, settleStep, Step, stepDegrees, takeStep } from './step';
 import { LAST_STEP, lookAt, mirrorWindow, storeExtra, Window } from './window';
 
 /** Each forest is trained this many degrees into its neighbours' ranges, and the first as far past frontal. */
 export const OVERLAP: f64 = 7;
+
+/** After a longer step, in degrees, the head is probably still too far off for the next stage. */
+const SHORT_STEP: f64 = 6;
 
 /** One look at the head, and a forest for each range of its turn. */
 @unmanaged
 export class Stage {
   /** The window's width in head sizes. */
   span: f64;
+  /** It looks up to this many times, until its step is short. */
+  passes: i32;
   ranges: i32;
   /** f32 [ranges - 1]: the turns between the ranges, rising. */
   edges: usize;
@@ -26,9 +31,10 @@ export class Stage {
   }
 }
 
-export function createStage(span: f64, ranges: i32, edges: usize, forests: usize): Stage {
+export function createStage(span: f64, passes: i32, ranges: i32, edges: usize, forests: usize): Stage {
   const stage = allocateStruct<Stage>();
   stage.span = span;
+  stage.passes = passes;
   stage.ranges = ranges;
   stage.edges = edges;
   stage.forests = forests;
@@ -43,8 +49,8 @@ function predictStep(stage: Stage, window: Window, step: Step): void {
   settleStep(step, forest.outputs, window.side);
 }
 
-/** Moves the head by what the stage makes of a window that has just looked at it. */
-export function stepFrom(stage: Stage, window: Window, head: Head): void {
+/** Moves the head by what the stage makes of a window that has just looked at it. Returns the degrees turned. */
+export function stepFrom(stage: Stage, window: Window, head: Head): f64 {
   const step = changetype<Step>(stepBytes);
   predictStep(stage, window, step);
   // Near frontal either side will do. Averaging both gives a mirrored photo exactly the mirrored answer.
@@ -55,8 +61,10 @@ export function stepFrom(stage: Stage, window: Window, head: Head): void {
     averageSteps(step, other);
     mirrorWindow(window);
   }
-  storeExtra(window, LAST_STEP, stepLength(step) * 32);
+  const degrees = stepDegrees(step);
+  storeExtra(window, LAST_STEP, degrees * 8);
   takeStep(head, window, step);
+  return degrees;
 }
 
 /** A lost head stays where fixed-point coordinates can reach. */
@@ -71,8 +79,10 @@ export function keepNear(head: Head, plane: Plane): void {
 export function runStages(stages: usize, count: i32, window: Window, plane: Plane, head: Head): void {
   for (let index = 0; index < count; index++) {
     const stage = load<Stage>(stages + index * 4);
-    lookAt(window, plane, head, stage.span);
-    stepFrom(stage, window, head);
-    keepNear(head, plane);
+    for (let pass = 0, degrees = Infinity; pass < stage.passes && degrees > SHORT_STEP; pass++) {
+      lookAt(window, plane, head, stage.span);
+      degrees = stepFrom(stage, window, head);
+      keepNear(head, plane);
+    }
   }
 }

@@ -4,7 +4,8 @@ import { Head } from './head';
 import { Window } from './window';
 
 // A step's units make its numbers about equally large and equally important.
-const TURN_UNIT: f64 = 4 / DEGREES;
+const TURN_DEGREES: f64 = 4;
+const TURN_UNIT: f64 = TURN_DEGREES / DEGREES;
 const SHIFT_UNIT: f64 = 0.04;
 const GROWTH_UNIT: f64 = 0.06;
 /** No trained stage steps this far, in those units; the bound keeps any model's results finite. */
@@ -40,8 +41,9 @@ export function averageSteps(step: Step, other: Step): void {
   }
 }
 
-export function stepLength(step: Step): f64 {
-  return sqrt<f64>(step.aboutRight * step.aboutRight + step.aboutUp * step.aboutUp + step.aboutView * step.aboutView);
+export function stepDegrees(step: Step): f64 {
+  const squares = step.aboutRight * step.aboutRight + step.aboutUp * step.aboutUp + step.aboutView * step.aboutView;
+  return sqrt<f64>(squares) * TURN_DEGREES;
 }
 
 /** Takes a settled step. */

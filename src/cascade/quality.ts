@@ -7,11 +7,12 @@ export type Quality = 'fast' | 'balanced' | 'best';
 export const PLANS: Record<Quality, (count: number) => Plan> = {
   fast: (count) => ({
     stages: indices(count).filter((stage) => stage < 3 || stage === count - 1),
+    looks: 1,
     starts: 1,
     enough: 0,
   }),
-  balanced: (count) => ({ stages: indices(count), starts: 5, enough: 0.6 }),
-  best: (count) => ({ stages: indices(count), starts: 7, enough: Infinity }),
+  balanced: (count) => ({ stages: indices(count), looks: 2, starts: 9, enough: 0.8 }),
+  best: (count) => ({ stages: indices(count), looks: 2, starts: 9, enough: Infinity }),
 };
 
 function indices(count: number): number[] {

@@ -14,6 +14,7 @@ export interface CascadeKernels extends PlaneKernels, StageKernels, HeadKernels 
     judgedAfter: number,
     faceJudge: Pointer,
     errorJudge: Pointer,
+    looks: number,
     starts: number,
     enough: number,
   ): Pointer;
@@ -27,6 +28,7 @@ export interface CascadeKernels extends PlaneKernels, StageKernels, HeadKernels 
 export interface Plan {
   /** Indices of the stages to run before the judges. Those that a user added always follow. */
   stages: number[];
+  looks: number;
   starts: number;
   enough: number;
 }
@@ -71,6 +73,7 @@ export class Cascade {
       plan.stages.length,
       face,
       error,
+      plan.looks,
       plan.starts,
       plan.enough,
     );

@@ -1,10 +1,10 @@
 import type { Model } from '../model/model.js';
-import type { StageArrays } from '../model/stages.js';
+import { STEP_OUTPUTS, type StageArrays } from '../model/stages.js';
 import type { Engine, Pointer } from './engine.js';
 import { writeForest, type ForestKernels } from './forest.js';
 
 export interface StageKernels extends ForestKernels {
-  createStage(span: number, ranges: number, edges: Pointer, forests: Pointer): Pointer;
+  createStage(span: number, passes: number, ranges: number, edges: Pointer, forests: Pointer): Pointer;
   createWindow(): Pointer;
 }
 
@@ -32,12 +32,14 @@ export function writePointers(engine: Engine, pointers: Pointer[]): Pointer {
 /** Returns a list of stages. Those from a `model` file are validated. */
 export function writeStages(engine: Engine<StageKernels>, stages: StageArrays[], model?: Model): Pointer {
   const bound = model && { features: WINDOW_FEATURES, model };
-  const pointers = stages.map(({ span, edges, forests }) => {
+  const pointers = stages.map(({ span, edges, forests }, index) => {
+    // The first stage knows only frontal starts. One that only turns is a last one, and may add an offset of its own.
+    const passes = index > 0 && forests[0].shape[2] === STEP_OUTPUTS ? 3 : 1;
     const list = writePointers(
       engine,
       forests.map((forest) => writeForest(engine, forest, bound)),
     );
-    return engine.kernels.createStage(Math.fround(span), forests.length, engine.write(Float32Array.from(edges)), list);
+    return engine.kernels.createStage(Math.fround(span), passes, forests.length, engine.write(Float32Array.from(edges)), list);
   });
   return writePointers(engine, pointers);
 }
