@@ -139,8 +139,6 @@ export function sampleJudges(engine: SamplingEngine, job: JudgeSampling): void {
 export interface TileResult {
   estimate: Pose;
   truth: Pose;
-  /** The angle between the two, in degrees. */
-  geodesic: number;
 }
 
 /** Runs stages on unchanged tiles, each from its own box. */
@@ -162,7 +160,7 @@ export function estimateTiles(
         const [estimate, truth] = [kernels.sceneHead(scene), kernels.sceneTruth(scene)].map((head) =>
           readPose(engine, head),
         );
-        return { estimate, truth, geodesic: kernels.sceneError(scene) };
+        return { estimate, truth };
       }),
     );
   });

@@ -43,6 +43,21 @@ export function coverOutside(plane: Plane, left: f64, top: f64, right: f64, bott
   cover(plane, right, top, far, bottom, texture, 0);
 }
 
+/** Repeats a rectangle's border outwards, as the detector does with an image's. */
+export function smearOutside(plane: Plane, left: f64, top: f64, right: f64, bottom: f64): void {
+  const first = clampTo(left + 1, plane.width);
+  const end = clampTo(right, plane.width);
+  const firstRow = clampTo(top + 1, plane.height);
+  const endRow = clampTo(bottom, plane.height);
+  if (first >= end || firstRow >= endRow) return;
+  for (let y = 0; y < plane.height; y++) {
+    const row = plane.row(y);
+    if (y < firstRow || y >= endRow) memory.copy(row, plane.row(y < firstRow ? firstRow : endRow - 1), plane.width);
+    memory.fill(row, load<u8>(row + first), first);
+    memory.fill(row + end, load<u8>(row + end - 1), plane.width - end);
+  }
+}
+
 /** Averages each pixel with its right and lower neighbours, which moves the picture half a pixel up and left. */
 export function blur(plane: Plane): void {
   const stride = plane.stride;
@@ -70,6 +85,7 @@ export function expose(plane: Plane, bend: f64, gain: f64, slope: f64, lift: f64
   const lifts = i16x8.splat(<i16>(lift * 32 + 16));
   // The sum of two uniform signed bytes has a standard deviation of 104.5.
   const amplitudes = i16x8.splat(<i16>((noise * 32 * 256) / 104.5));
+  // Whole steps, so the slope fades on planes thousands of pixels wide.
   const gainStep = <i16>((slope * gain * 8192) / plane.stride);
   const firstGains = i16x8.add(
     i16x8.splat(<i16>(gain * 8192 - (<f64>gainStep * plane.stride) / 2)),

@@ -4,7 +4,7 @@ import { Plane } from '../../image/plane';
 import { Random } from '../../random';
 import { DEGREES } from '../../rotation/rotation';
 import { createHead, Head } from '../head';
-import { blur, cover, coverOutside, exposeAtRandom } from './degrade';
+import { blur, cover, coverOutside, exposeAtRandom, smearOutside } from './degrade';
 
 /** What is known of the face in a tile. Places are in tile pixels from its centre. */
 @unmanaged
@@ -72,7 +72,9 @@ function cropTightly(scene: Scene, random: Random): void {
   const left = x - truth.size * (0.42 + random.uniform(0, loosest));
   const right = x + truth.size * (0.42 + random.uniform(0, loosest));
   const top = truth.centreY - truth.size * (0.4 + random.uniform(0, loosest + 0.2));
-  coverOutside(scene.plane, left, top, right, truth.centreY + truth.size * (0.52 + random.uniform(0, loosest)), null);
+  const bottom = truth.centreY + truth.size * (0.52 + random.uniform(0, loosest));
+  if (random.chance(0.3)) smearOutside(scene.plane, left, top, right, bottom);
+  else coverOutside(scene.plane, left, top, right, bottom, null);
 }
 
 /** A start as a box from some detector would give it. Rolling the start is the same as rolling the picture. */
@@ -82,7 +84,7 @@ function startFromBox(scene: Scene, random: Random): void {
   const spread = random.chance(0.15) ? 1.6 : 1;
   const forward = random.uniform(-0.1, 0.18);
   head.centreX = truth.centreX + truth.size * (forward * truth.at(0, 2) + 0.06 * spread * random.normal());
-  head.centreY = truth.centreY + truth.size * (0.04 - forward * truth.at(1, 2) + 0.07 * spread * random.normal());
+  head.centreY = truth.centreY + truth.size * (0.055 - forward * truth.at(1, 2) + 0.07 * spread * random.normal());
   head.size = truth.size * 0.98 * Math.exp(0.12 * spread * random.normal());
   const roll = random.chance(0.25) ? random.uniform(-55, 55) : 10 * random.normal();
   head.turn(0, 0, roll / DEGREES);
@@ -91,7 +93,8 @@ function startFromBox(scene: Scene, random: Random): void {
 /** Changes the tile at random. `texture` is another photo's tile; `hardship` scales how often the face is covered or cut. */
 export function variedScene(tile: Plane, label: TileLabel, texture: Plane, hardship: f64, random: Random): Scene {
   const scene = plainScene(tile, label);
-  if (!random.chance(0.3 * hardship)) coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
+  if (random.chance(0.25)) smearOutside(tile, label.left, label.top, label.right, label.bottom);
+  else if (!random.chance(0.35 * hardship)) coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
   if (random.chance(0.25 * hardship)) occlude(scene, texture, random);
   degrade(scene, random);
   if (random.chance(0.15 * hardship)) cropTightly(scene, random);

@@ -39,7 +39,7 @@ export function cascadeDefaults(faces: number, addsToBase: boolean): CascadeSett
   const many = faces >= 5000;
   return {
     stages: addsToBase ? 1 : SCHEDULE.length,
-    samples: Math.max(Math.min(faces * (addsToBase ? 25 : 100), 300_000), 500),
+    samples: Math.max(Math.min(faces * (addsToBase ? 25 : 100), 256_000), 500),
     capacity: many ? 1 : addsToBase ? 0.2 : 0.5,
     candidates: 48,
     edges: many ? [22, 52] : addsToBase ? [] : [35],
@@ -57,11 +57,11 @@ export interface StagePlan {
 
 /** From coarse to fine. A later stage sees smaller errors, so it takes more samples for hopeless (`knee`). */
 const SCHEDULE = [
-  { span: 1.8, noise: 0, trees: 640, depth: 5, knee: 14, refitRidge: 500 },
+  { span: 1.8, noise: 0, trees: 512, depth: 5, knee: 14, refitRidge: 500 },
   { span: 1.65, noise: 0, trees: 320, depth: 5, knee: 7, refitRidge: 700 },
   { span: 1.5, noise: 1, trees: 320, depth: 4, knee: 4, refitRidge: 1000 },
   { span: 1.35, noise: 1, trees: 384, depth: 4, knee: 3, refitRidge: 1500 },
-  { span: 1.3, noise: 1.3, trees: 512, depth: 4, knee: 2.2, refitRidge: 1500 },
+  { span: 1.3, noise: 1.3, trees: 384, depth: 4, knee: 2.2, refitRidge: 1500 },
   { span: 1.15, noise: 1.3, trees: 2048, depth: 4, knee: 1.4, refitRidge: 3000 },
 ];
 
