@@ -50,7 +50,7 @@ function predictStep(stage: Stage, window: Window, step: Step): void {
 }
 
 /** Moves the head by what the stage makes of a window that has just looked at it. Returns the degrees turned. */
-export function stepFrom(stage: Stage, window: Window, head: Head): f64 {
+function stepFrom(stage: Stage, window: Window, head: Head): f64 {
   const step = changetype<Step>(stepBytes);
   predictStep(stage, window, step);
   // Near frontal either side will do. Averaging both gives a mirrored photo exactly the mirrored answer.
@@ -68,21 +68,28 @@ export function stepFrom(stage: Stage, window: Window, head: Head): f64 {
 }
 
 /** A lost head stays where fixed-point coordinates can reach. */
-export function keepNear(head: Head, plane: Plane): void {
+function keepNear(head: Head, plane: Plane): void {
   const reach = <f64>max(plane.width, plane.height);
   head.centreX = min(max(head.centreX, -reach), reach);
   head.centreY = min(max(head.centreY, -reach), reach);
   head.size = min(max(head.size, 0.5), 2 * reach);
 }
 
+/** Steps from a window that has just looked at the head, and looks again while the steps are long. */
+export function finishStage(stage: Stage, window: Window, plane: Plane, head: Head): void {
+  for (let pass = 1; ; pass++) {
+    const degrees = stepFrom(stage, window, head);
+    keepNear(head, plane);
+    if (pass >= stage.passes || degrees <= SHORT_STEP) return;
+    lookAt(window, plane, head, stage.span);
+  }
+}
+
 /** Runs `count` stages from a list of them. The window keeps the last one's features. */
 export function runStages(stages: usize, count: i32, window: Window, plane: Plane, head: Head): void {
   for (let index = 0; index < count; index++) {
     const stage = load<Stage>(stages + index * 4);
-    for (let pass = 0, degrees = Infinity; pass < stage.passes && degrees > SHORT_STEP; pass++) {
-      lookAt(window, plane, head, stage.span);
-      degrees = stepFrom(stage, window, head);
-      keepNear(head, plane);
-    }
+    lookAt(window, plane, head, stage.span);
+    finishStage(stage, window, plane, head);
   }
 }

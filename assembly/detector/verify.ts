@@ -1,7 +1,7 @@
 import { Head } from '../cascade/head';
-import { keepNear, Stage, stepFrom } from '../cascade/stage';
+import { finishStage, Stage } from '../cascade/stage';
 import { lookAt, Window } from '../cascade/window';
-import { Forest, predictOne } from '../forest/forest';
+import { predictOne } from '../forest/forest';
 import { Octaves } from '../image/octaves';
 import { Plane } from '../image/plane';
 
@@ -23,12 +23,14 @@ export function enterOctave(octaves: Octaves, head: Head, pixels: f64): i32 {
 }
 
 /**
- * Aligns a candidate and judges it as it goes (Chen et al. 2014). Each stage's window is first shown to a gate, and the
- * candidate is dropped once the gates' summed log-odds fall below that stage's floor.
- * stages: Stage [count]. gates: Forest [count]. floors: f32 [count]. Returns the sum, or -∞ for a dropped candidate.
+ * Aligns a candidate and judges it as it goes (Chen et al. 2014). A gate is laid out as a stage, with forests that give
+ * log-odds. Each but the last shares its window with a stage, which then steps. A candidate is dropped once the summed
+ * log-odds fall below a gate's floor.
+ * stages: Stage [stageCount]. gates: Stage [count]. floors: f32 [count]. Returns the sum, or -∞ for a dropped candidate.
  */
 export function verifyHead(
   stages: usize,
+  stageCount: i32,
   gates: usize,
   floors: usize,
   count: i32,
@@ -40,13 +42,12 @@ export function verifyHead(
   const plane = octaves.at(octave);
   let logOdds: f64 = 0;
   for (let index = 0; index < count; index++) {
-    const stage = load<Stage>(stages + index * 4);
-    lookAt(window, plane, head, stage.span);
+    const gate = load<Stage>(gates + index * 4);
+    lookAt(window, plane, head, gate.span);
     // Later gates see a better aligned head, so the earlier ones' word counts for less and less.
-    logOdds = logOdds / 2 + predictOne(load<Forest>(gates + index * 4), window.features);
+    logOdds = logOdds / 2 + predictOne(gate.forestFor(window.turn), window.features);
     if (!(logOdds >= load<f32>(floors + index * 4))) return -Infinity;
-    stepFrom(stage, window, head);
-    keepNear(head, plane);
+    if (index < stageCount) finishStage(load<Stage>(stages + index * 4), window, plane, head);
   }
   moveBetween(head, plane, octaves.at(0), (<i32>1) << octave);
   return logOdds;

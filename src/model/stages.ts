@@ -7,20 +7,37 @@ export const MAX_RANGES = 16;
 export const TURN_OUTPUTS = 3;
 export const STEP_OUTPUTS = 6;
 
-/** One stage of a cascade; see assembly/cascade/stage.ts. */
-export interface StageArrays {
-  span: number;
+/** One forest for each range of the head's turn. */
+export interface RangedForests {
   edges: number[];
   forests: ForestArrays[];
+}
+
+/** One stage of a cascade; see assembly/cascade/stage.ts. */
+export interface StageArrays extends RangedForests {
+  span: number;
+}
+
+export function rangedEntries(name: string, { edges, forests }: RangedForests): [string, NumberArray][] {
+  return [
+    [`${name}.edges`, Float32Array.from(edges)],
+    ...forests.flatMap((forest, range) => forestEntries(`${name}.${range}`, forest)),
+  ];
+}
+
+export function readRanged(model: Model, name: string, allowedOutputs: number[]): RangedForests {
+  const edges = model.array(`${name}.edges`, 'f32');
+  model.check(edges.length < MAX_RANGES, `${name} has ${edges.length} edges`);
+  const forests = Array.from({ length: edges.length + 1 }, (_, range) =>
+    readForest(model, `${name}.${range}`, allowedOutputs),
+  );
+  return { edges: [...edges], forests };
 }
 
 export function stageEntries(stages: StageArrays[]): [string, NumberArray][] {
   return [
     ['spans', Float32Array.from(stages, ({ span }) => span)],
-    ...stages.flatMap(({ edges, forests }, stage): [string, NumberArray][] => [
-      [`stage${stage}.edges`, Float32Array.from(edges)],
-      ...forests.flatMap((forest, range) => forestEntries(`stage${stage}.${range}`, forest)),
-    ]),
+    ...stages.flatMap((stage, index) => rangedEntries(`stage${index}`, stage)),
   ];
 }
 
@@ -29,11 +46,6 @@ export function readStages(model: Model): StageArrays[] {
   model.check(spans.length >= 1 && spans.length <= MAX_STAGES, `it has ${spans.length} stages`);
   return Array.from(spans, (span, stage) => {
     model.check(span >= 0.5 && span <= 4, `stage ${stage} has a span of ${span}`);
-    const edges = model.array(`stage${stage}.edges`, 'f32');
-    model.check(edges.length < MAX_RANGES, `stage ${stage} has ${edges.length} edges`);
-    const forests = Array.from({ length: edges.length + 1 }, (_, range) =>
-      readForest(model, `stage${stage}.${range}`, [TURN_OUTPUTS, STEP_OUTPUTS]),
-    );
-    return { span, edges: [...edges], forests };
+    return { span, ...readRanged(model, `stage${stage}`, [TURN_OUTPUTS, STEP_OUTPUTS]) };
   });
 }

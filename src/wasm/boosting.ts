@@ -22,7 +22,7 @@ export interface BoostingKernels extends ForestKernels {
   chooseScales(booster: Pointer, coarseness: number): void;
 }
 
-/** A sample's outputs, then zeros, then its weight. In a two-class problem only the weight is set: its sign is the class. */
+/** A sample's outputs, then zeros, then its weight. For two classes, see `setClass`. */
 export const TARGET_LENGTH = 8;
 
 export interface SampleTable {

@@ -1,5 +1,5 @@
 import type { Frame } from '../input/image.js';
-import type { DetectorArrays } from '../model/detector.js';
+import { gateSpan, type DetectorArrays } from '../model/detector.js';
 import type { ForestArrays } from '../model/forest.js';
 import { drawScene, fillSamples, type SampleRange, type SamplingKernels } from './cascade-sampling.js';
 import { LoadedDetector, SCAN_FEATURES, type DetectorKernels, type Search } from './detector.js';
@@ -13,14 +13,7 @@ export interface MiningKernels extends SamplingKernels, DetectorKernels {
   sceneOctaves(scene: Pointer): Pointer;
   startAsHit(scene: Pointer, headPixels: number, looseness: number, random: Pointer): void;
   describeScanWindow(window: Pointer, octaves: Pointer, place: Pointer, headPixels: number, features: Pointer): void;
-  describeGateWindow(
-    stages: Pointer,
-    index: number,
-    window: Pointer,
-    octaves: Pointer,
-    place: Pointer,
-    features: Pointer,
-  ): void;
+  describeGateWindow(window: Pointer, octaves: Pointer, place: Pointer, span: number, features: Pointer): number;
   traceForest(forest: Pointer, features: Pointer, sums: Pointer): void;
   varyPhoto(plane: Pointer, patched: boolean, random: Pointer): void;
 }
@@ -35,29 +28,34 @@ export interface Lesson {
 
 export const widthOf = ({ part }: Pick<Lesson, 'part'>): number => (part === 'scan' ? SCAN_FEATURES : WINDOW_FEATURES);
 
-/** Writes a head's features for a lesson. Returns the earlier gates' sum, and if that is -∞ writes nothing. */
+/** What the earlier gates made of a head: their sum, and the turn that they left it with. */
+export interface Standing {
+  sum: number;
+  turn: number;
+}
+
+/** Writes a head's features for a lesson. For one that an earlier gate drops, it writes nothing and the sum is -∞. */
 function describe(
   engine: MiningEngine,
-  lesson: Lesson,
+  { part, detector }: Lesson,
   loaded: LoadedDetector,
   octaves: Pointer,
   head: Pointer,
   features: Pointer,
-): number {
+): Standing {
   const { kernels } = engine;
-  if (lesson.part === 'scan') {
+  if (part === 'scan') {
     kernels.describeScanWindow(loaded.window, octaves, head, loaded.headPixels, features);
-    return 0;
+    return { sum: 0, turn: 0 };
   }
-  const logOdds = loaded.judge(octaves, head);
-  if (logOdds > -Infinity)
-    kernels.describeGateWindow(loaded.stages, lesson.detector.gates.length, loaded.window, octaves, head, features);
-  return logOdds;
+  const [sum, span] = [loaded.judge(octaves, head), gateSpan(detector.stages, detector.gates.length)];
+  return { sum, turn: sum > -Infinity ? kernels.describeGateWindow(loaded.window, octaves, head, span, features) : 0 };
 }
 
 export interface FaceSampling extends Omit<SampleRange, 'stages'>, Lesson {
-  /** Receives the earlier gates' sum for each sample, or -∞ for one to leave out. */
+  /** Receive each sample's standing. */
   sums: Float32Array;
+  turns: Float32Array;
 }
 
 /** Varied faces, placed as the scan would hit them. */
@@ -69,7 +67,9 @@ export function sampleFaces(engine: MiningEngine, job: FaceSampling): void {
       const scene = drawScene(engine, job.source, random);
       // The best of the scan's windows on a face is not always the nearest.
       kernels.startAsHit(scene, loaded.headPixels, job.part === 'scan' ? 1 : 1.7, random);
-      job.sums[sample] = describe(engine, job, loaded, kernels.sceneOctaves(scene), kernels.sceneHead(scene), features);
+      const octaves = kernels.sceneOctaves(scene);
+      const { sum, turn } = describe(engine, job, loaded, octaves, kernels.sceneHead(scene), features);
+      [job.sums[sample], job.turns[sample]] = [sum, turn];
     });
   });
 }
@@ -86,14 +86,14 @@ export interface Mining extends Lesson {
   seed: number;
   /** Take windows at random in place of hits: there is no scan yet. */
   blind: boolean;
-  /** The most false windows from one photo. */
+  /** The searches of each photo, and the most false windows from each. */
+  views: number;
   limit: number;
 }
 
-export interface Mined {
+export interface Mined extends Standing {
   features: Uint8Array;
   isFace: boolean;
-  sum: number;
 }
 
 /** The windows of a photo that the detector so far lets through. */
@@ -120,10 +120,10 @@ export function minePhoto(engine: MiningEngine, job: Mining, { frame, search, is
       places[pick] = places[left - 1];
       engine.scratch(() => {
         const head = writeHead(engine, toPlane(place, search.region));
-        const sum = describe(engine, job, loaded, octaves, head, features);
-        const verdict = sum > -Infinity ? isFace(readHead(engine, head, search.region).place) : undefined;
+        const standing = describe(engine, job, loaded, octaves, head, features);
+        const verdict = standing.sum > -Infinity ? isFace(readHead(engine, head, search.region).place) : undefined;
         if (verdict === undefined) return;
-        mined.push({ features: engine.read('u8', features, widthOf(job)), isFace: verdict, sum });
+        mined.push({ features: engine.read('u8', features, widthOf(job)), isFace: verdict, ...standing });
         if (!verdict) falseOnes++;
       });
     }

@@ -1,18 +1,11 @@
 import type { Frame } from '../input/image.js';
-import type { DetectorArrays } from '../model/detector.js';
+import { gateSpan, type DetectorArrays } from '../model/detector.js';
 import type { Model } from '../model/model.js';
 import type { Engine, Pointer } from './engine.js';
 import { writeForest } from './forest.js';
 import { readHead, toImage, toPlane, writeHead, type HeadKernels, type HeadState, type Place } from './head-region.js';
 import { loadPlane, type PlaneKernels, type Region } from './plane.js';
-import {
-  featureCount,
-  WINDOW_FEATURES,
-  writePointers,
-  writeStages,
-  type FeatureLayout,
-  type StageKernels,
-} from './stages.js';
+import { featureCount, writeStages, type FeatureLayout, type StageKernels } from './stages.js';
 
 export interface DetectorKernels extends PlaneKernels, StageKernels, HeadKernels {
   createScanner(forest: Pointer, floors: Pointer, headPixels: number): Pointer;
@@ -20,6 +13,7 @@ export interface DetectorKernels extends PlaneKernels, StageKernels, HeadKernels
   scanPyramid(scanner: Pointer, octaves: Pointer, size: number, levels: number): Pointer;
   verifyHead(
     stages: Pointer,
+    stageCount: number,
     gates: Pointer,
     floors: Pointer,
     count: number,
@@ -57,9 +51,10 @@ const TEMPERATURE = 2;
 /** A detector model, loaded into an engine. */
 export class LoadedDetector {
   readonly headPixels: number;
-  readonly stages: Pointer;
   readonly window: Pointer;
   readonly #scanner: Pointer;
+  readonly #stages: Pointer;
+  readonly #stageCount: number;
   readonly #gates: Pointer;
   readonly #floors: Pointer;
   readonly #count: number;
@@ -72,15 +67,13 @@ export class LoadedDetector {
     model?: Model,
   ) {
     const forest = writeForest(engine, scan.forest, model && { features: SCAN_FEATURES, model });
-    const bound = model && { features: WINDOW_FEATURES, model };
     this.headPixels = scan.headPixels;
-    this.stages = writeStages(engine, stages, model);
+    this.#stages = writeStages(engine, stages, model);
+    this.#stageCount = stages.length;
     this.window = engine.kernels.createWindow();
     this.#scanner = engine.kernels.createScanner(forest, engine.write(scan.floors), scan.headPixels);
-    this.#gates = writePointers(
-      engine,
-      gates.map((gate) => writeForest(engine, gate.forest, bound)),
-    );
+    const spanned = gates.map((gate, index) => ({ ...gate, span: gateSpan(stages, index) }));
+    this.#gates = writeStages(engine, spanned, model);
     this.#floors = engine.write(Float32Array.from(gates, ({ floor }) => floor));
     this.#count = gates.length;
     this.#threshold = threshold;
@@ -118,7 +111,8 @@ export class LoadedDetector {
   /** Moves a head, in the octaves' pixels, through the gates. Returns their sum, or -∞ if one drops it. */
   judge(octaves: Pointer, head: Pointer): number {
     return this.engine.kernels.verifyHead(
-      this.stages,
+      this.#stages,
+      this.#stageCount,
       this.#gates,
       this.#floors,
       this.#count,

@@ -39,7 +39,13 @@ export function writeStages(engine: Engine<StageKernels>, stages: StageArrays[],
       engine,
       forests.map((forest) => writeForest(engine, forest, bound)),
     );
-    return engine.kernels.createStage(Math.fround(span), passes, forests.length, engine.write(Float32Array.from(edges)), list);
+    return engine.kernels.createStage(
+      Math.fround(span),
+      passes,
+      forests.length,
+      engine.write(Float32Array.from(edges)),
+      list,
+    );
   });
   return writePointers(engine, pointers);
 }

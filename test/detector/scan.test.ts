@@ -43,7 +43,11 @@ test('the SIMD scan finds exactly the peaks of the plain soft cascade, at every 
       engine.scratch(() => {
         const plane = writePlane(engine, noisePlane(width, height, seed));
         const scanner = kernels.createScanner(writeForest(engine, scan.forest), engine.write(scan.floors), HEAD);
-        const [count, hits] = engine.read('u32', kernels.scanPyramid(scanner, kernels.createOctaves(plane), HEAD, 1), 2);
+        const [count, hits] = engine.read(
+          'u32',
+          kernels.scanPyramid(scanner, kernels.createOctaves(plane), HEAD, 1),
+          2,
+        );
         expect([...engine.read('f32', hits, 4 * count)]).toEqual(plainHits(scan, plane, width, height));
         total += count;
       });

@@ -94,7 +94,8 @@ function startFromBox(scene: Scene, random: Random): void {
 export function variedScene(tile: Plane, label: TileLabel, texture: Plane, hardship: f64, random: Random): Scene {
   const scene = plainScene(tile, label);
   if (random.chance(0.25)) smearOutside(tile, label.left, label.top, label.right, label.bottom);
-  else if (!random.chance(0.35 * hardship)) coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
+  else if (!random.chance(0.35 * hardship))
+    coverOutside(tile, label.left, label.top, label.right, label.bottom, texture);
   if (random.chance(0.25 * hardship)) occlude(scene, texture, random);
   degrade(scene, random);
   if (random.chance(0.15 * hardship)) cropTightly(scene, random);

@@ -1,6 +1,5 @@
 import { allocateStruct } from '../../arena';
 import { Head } from '../../cascade/head';
-import { Stage } from '../../cascade/stage';
 import { copyFeatures } from '../../cascade/training/sampling';
 import { Scene } from '../../cascade/training/scene';
 import { lookAt, Window, WINDOW_CELLS } from '../../cascade/window';
@@ -61,16 +60,10 @@ export function traceForest(forest: Forest, features: usize, sums: usize): void 
   }
 }
 
-/** Writes the features that gate `index` would see, of a head that has passed the gates before it. */
-export function describeGateWindow(
-  stages: usize,
-  index: i32,
-  window: Window,
-  octaves: Octaves,
-  place: Head,
-  features: usize,
-): void {
+/** Writes the features that a gate would see, of a head that has passed the gates before it. Returns its turn. */
+export function describeGateWindow(window: Window, octaves: Octaves, place: Head, span: f64, features: usize): f64 {
   const head = place.clone();
-  lookAt(window, octaves.at(enterOctave(octaves, head, VERIFIED_HEAD)), head, load<Stage>(stages + index * 4).span);
+  lookAt(window, octaves.at(enterOctave(octaves, head, VERIFIED_HEAD)), head, span);
   copyFeatures(window, features);
+  return window.turn;
 }

@@ -10,12 +10,13 @@ export class Samples {
   pitch: usize;
   /** Bytes in a sample's residual or gradient: four or eight f32, the outputs first and the weight last. */
   vectorBytes: i32;
-  /** Target minus prediction. In a two-class problem the target is 0, and the weight's sign is the class. */
+  /** Target minus prediction. In a two-class problem the weight's sign is the class, and this is minus the log-odds. */
   residuals: usize;
   /** The loss's negative gradient, with its curvature as the weight. */
   gradients: usize;
   /** One byte a sample: its node or leaf in the current tree. */
   nodes: usize;
+
 
   @inline
   column(feature: i32): usize {

@@ -3,18 +3,14 @@ import type { SampleTable } from '../../wasm/boosting.js';
 import type { SceneSource, TileResult } from '../../wasm/cascade-sampling.js';
 import type { HeadTiles } from '../../wasm/head-tiles.js';
 import { STAGE_LAYOUT } from '../../wasm/stages.js';
-import { indicesWhere, sampleRanges, sharedFloats, streamOf } from '../heads/sample-table.js';
+import { rowsByRange } from '../heads/ranges.js';
+import { sampleRanges, sharedFloats, streamOf } from '../heads/sample-table.js';
 import { scorePose } from '../../evaluate/pose.js';
 import { chunksOf, type TrainingRun } from '../run.js';
 import type { CascadeSettings, StagePlan } from './settings.js';
 import type * as tasks from './worker.js';
 
 export type CascadeRun = TrainingRun<CascadeSettings, typeof tasks>;
-
-/** As OVERLAP in assembly/cascade/stage.ts. */
-const OVERLAP = 7;
-/** A range of turns with fewer samples than this learns from all of them. */
-const FEWEST_SAMPLES = 400;
 
 export interface StageJob {
   name: string;
@@ -38,19 +34,16 @@ export async function trainStage(
   );
   // Every head is frontal before the first stage.
   const edges = earlier.length === 0 ? [] : run.settings.edges;
-  const forests = await run.map(`${name}: forests`, [...edges, Infinity], (high, range) => {
-    const low = edges[range - 1] ?? -Infinity;
-    const inRange = indicesWhere(turns, (turn) => turn > low - OVERLAP && turn < high + OVERLAP);
-    const rows = inRange.length >= FEWEST_SAMPLES ? inRange : indicesWhere(turns, () => true);
-    return run.task('boost', {
+  const forests = await run.map(`${name}: forests`, rowsByRange([...turns.keys()], turns, edges), (rows, range) =>
+    run.task('boost', {
       table,
-      rows,
+      rows: Uint32Array.from(rows),
       layout: STAGE_LAYOUT,
       settings: boosting,
       seed: run.seed,
       stream: stream - 1 - range,
-    });
-  });
+    }),
+  );
   return { span, edges, forests };
 }
 

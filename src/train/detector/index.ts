@@ -7,7 +7,7 @@ import { rowsByPhoto, type FaceRow } from '../../node/face-row.js';
 import { heldOutPhotos, loadHeads, presentTiles, urnByPose } from '../heads/load-heads.js';
 import { checkHeadTraining, loadBase, termsWith, type HeadTrainingOptions } from '../heads/options.js';
 import { chunksOf, TrainingRun } from '../run.js';
-import { GATES, trainGate } from './gates.js';
+import { ALIGNING_STAGES, trainGate } from './gates.js';
 import type { DetectorRun } from './lessons.js';
 import type { BoxedPhoto } from './photos.js';
 import { trainScan } from './scan.js';
@@ -86,11 +86,11 @@ export async function trainDetector(
     }
     checkpoint.dependOn(base.bytes);
     checkpoint.dependOn(photos);
-    const material = { source: { tiles, urn: urnByPose(tiles, present, 0.4), hardship: 0.4, seed }, photos };
+    const material = { source: { tiles, urn: urnByPose(tiles, present, 0.5), hardship: 0.4, seed }, photos };
 
     const scan = await checkpoint.step('scan', () => trainScan(run, material));
-    const detector: DetectorArrays = { scan, stages: base.stages.slice(0, GATES.length), gates: [], threshold: 0 };
-    for (let gate = 0; gate < detector.stages.length; gate++) {
+    const detector: DetectorArrays = { scan, stages: base.stages.slice(0, ALIGNING_STAGES), gates: [], threshold: 0 };
+    for (let gate = 0; gate <= detector.stages.length; gate++) {
       detector.gates.push(await checkpoint.step(`gate ${gate}`, () => trainGate(run, material, detector)));
     }
     const threshold = await calibrate(

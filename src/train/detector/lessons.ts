@@ -18,6 +18,8 @@ export interface Material {
 }
 
 const PHOTOS_A_TASK = 16;
+/** Floors are set on this many faces. */
+export const TRACED = 20_000;
 /** A prime, so that stepping by it visits every row once, with faces and false windows well mixed. */
 const SHUFFLE_STEP = 1_000_003;
 
@@ -25,8 +27,9 @@ const SHUFFLE_STEP = 1_000_003;
 export class Examples {
   readonly #table: SampleTable;
   readonly #width: number;
-  /** The earlier gates' sum for each row. */
+  /** Each row's standing with the earlier gates. */
   readonly sums: Float32Array;
+  readonly turns: Float32Array;
   readonly faces: number[] = [];
   readonly others: number[] = [];
   #count = 0;
@@ -40,12 +43,21 @@ export class Examples {
     this.#width = widthOf({ part });
     this.#table = createSampleTable(capacity, this.#width);
     this.sums = sharedFloats(capacity);
+    this.turns = sharedFloats(capacity);
   }
 
   /** Fills the first rows. `step` numbers the random streams. */
   async addVariedFaces(name: string, detector: Lesson['detector'], step: number): Promise<void> {
-    const { run, part, sums } = this;
-    const job = { source: this.material.source, table: this.#table, stream: streamOf(step), detector, part, sums };
+    const { run, part, sums, turns } = this;
+    const job = {
+      source: this.material.source,
+      table: this.#table,
+      stream: streamOf(step),
+      detector,
+      part,
+      sums,
+      turns,
+    };
     await run.map(`${name}: faces`, sampleRanges(run.settings.samples), (range) =>
       run.task('sampleFaces', { ...job, ...range }),
     );
@@ -58,24 +70,33 @@ export class Examples {
     name: string,
     detector: Lesson['detector'],
     step: number,
-    { wanted, every, blind }: { wanted: number; every: number; blind: boolean },
+    {
+      wanted,
+      every = 1,
+      views = 1,
+      blind = false,
+    }: { wanted: number; every?: number; views?: number; blind?: boolean },
   ): Promise<void> {
     const { run, part } = this;
     const all = this.material.photos;
     const photos = all.length < 1000 ? all : all.filter((_, index) => index % every === step % every);
     // Most photos have fewer false windows than their share.
     const limit = Math.ceil(((blind ? 1 : 2) * wanted) / photos.length);
-    const job = { detector, part, seed: run.seed, blind, limit };
+    const job = { detector, part, seed: run.seed, blind, views, limit };
     const chunks = await run.map(`${name}: mining`, chunksOf(photos, PHOTOS_A_TASK), (chunk, index) =>
-      run.task('minePhotos', { ...job, photos: chunk, stream: streamOf(step) + 2 ** 23 + index * PHOTOS_A_TASK }),
+      run.task('minePhotos', {
+        ...job,
+        photos: chunk,
+        stream: streamOf(step) + 2 ** 23 + index * PHOTOS_A_TASK * views,
+      }),
     );
     // The scan learns only from faces that lie exactly in its window.
     const mined = chunks.flat().filter(({ isFace }) => part === 'gate' || !isFace);
     const room = Math.min(this.sums.length - this.#count, wanted, mined.length);
     for (let taken = 0; taken < room; taken++, this.#count++) {
-      const { features, isFace, sum } = mined[Math.floor((taken * mined.length) / room)];
+      const { features, isFace, sum, turn } = mined[Math.floor((taken * mined.length) / room)];
       this.#table.features.set(features, this.#count * this.#width);
-      this.sums[this.#count] = sum;
+      [this.sums[this.#count], this.turns[this.#count]] = [sum, turn];
       this.#label(this.#count, isFace);
     }
     run.report(
@@ -85,21 +106,34 @@ export class Examples {
 
   #label(row: number, isFace: boolean): void {
     (isFace ? this.faces : this.others).push(row);
-    setClass(this.#table, row, isFace ? 1 : -1);
+    // A gate carries on from half the earlier ones' sum, as `verifyHead` does.
+    setClass(this.#table, row, isFace ? 1 : -1, this.sums[row] / 2);
   }
 
-  async boost(name: string, settings: BoostingSettings, step: number): Promise<ForestArrays> {
-    const all = [...this.faces, ...this.others];
-    const rows = Uint32Array.from(all, (_, index) => all[(index * SHUFFLE_STEP) % all.length]);
+  /** Learns from the `chosen` rows, by default all. `stream` tells the forests of one step apart. */
+  boost(
+    settings: BoostingSettings,
+    step: number,
+    chosen = [...this.faces, ...this.others],
+    stream = 0,
+  ): Promise<ForestArrays> {
+    const rows = Uint32Array.from(chosen, (_, index) => chosen[(index * SHUFFLE_STEP) % chosen.length]);
     const layout = this.part === 'scan' ? SCAN_LAYOUT : STAGE_LAYOUT;
-    const job = { table: this.#table, rows, layout, settings, seed: this.run.seed, stream: streamOf(step) - 1 };
-    return (await this.run.map(`${name}: forest`, [job], () => this.run.task('boost', job)))[0];
+    const { seed } = this.run;
+    return this.run.task('boost', {
+      table: this.#table,
+      rows,
+      layout,
+      settings,
+      seed,
+      stream: streamOf(step) - 1 - stream,
+    });
   }
 
-  /** The forest's running sum, after each group of trees, for the first `count` faces. */
-  traceFaces(forest: ForestArrays, count = 20_000): Promise<Int32Array[]> {
-    const rows = Uint32Array.from(this.faces.slice(0, count));
-    return this.run.task('traceRows', { forest, features: this.#table.features, width: this.#width, rows });
+  /** The forest's running sum, after each group of trees, for each of `rows`. */
+  trace(forest: ForestArrays, rows: number[]): Promise<Int32Array[]> {
+    const traced = Uint32Array.from(rows);
+    return this.run.task('traceRows', { forest, features: this.#table.features, width: this.#width, rows: traced });
   }
 }
 

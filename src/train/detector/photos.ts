@@ -26,15 +26,17 @@ function isFaceAmong(faces: Box[], { x, y, size }: Place): boolean | undefined {
 
 export async function minePhotos(job: Mining & { photos: BoxedPhoto[]; stream: number }): Promise<Mined[]> {
   const engine = await trainingEngine<MiningKernels>();
-  const mined = await mapPhotos(job.photos, (frame, { faces }, index) => {
-    const stream = job.stream + index;
-    // Each pass scans a photo at other scales, and so finds other windows. Large photos are not searched finely.
-    const minFaceSize =
-      Math.max(Math.min(frame.width, frame.height) / 24, 26) * (1 + ((stream * 7 + (stream >> 24) * 5) % 13) / 20);
-    const search = fullSearch(frame, job.detector.scan.headPixels, minFaceSize);
-    return minePhoto(engine, job, { frame, search, stream, isFace: (place) => isFaceAmong(faces, place) });
-  });
-  return mined.flat();
+  const mined = await mapPhotos(job.photos, (frame, { faces }, index) =>
+    Array.from({ length: job.views }, (_, view) => {
+      const stream = job.stream + index * job.views + view;
+      // Each view scans a photo at other scales, and so finds other windows. Large photos are not searched finely.
+      const finest = Math.max(Math.min(frame.width, frame.height) / 24, 26);
+      const minFaceSize = finest * (1 + ((stream * 7 + (stream >> 24) * 5) % 13) / 20);
+      const search = fullSearch(frame, job.detector.scan.headPixels, minFaceSize);
+      return minePhoto(engine, job, { frame, search, stream, isFace: (place) => isFaceAmong(faces, place) });
+    }),
+  );
+  return mined.flat(2);
 }
 
 export interface Trial {

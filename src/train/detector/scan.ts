@@ -1,7 +1,7 @@
 import { SCAN_DEPTH, type DetectorArrays, type ScanArrays } from '../../model/detector.js';
 import { TREE_GROUP } from '../../model/forest.js';
 import { classifierSettings } from '../heads/classifier.js';
-import { Examples, quantile, type DetectorRun, type Material } from './lessons.js';
+import { Examples, quantile, TRACED, type DetectorRun, type Material } from './lessons.js';
 
 /** Each round mines with the last round's forest, and trains a larger one on all that has been mined. */
 const ROUNDS = [
@@ -55,8 +55,12 @@ export async function trainScan(run: DetectorRun, material: Material): Promise<S
       refits: 0,
       coarseness: 0.35,
     });
-    const forest = await examples.boost(name, settings, 1 + round);
-    detector.scan = { forest, floors: chooseFloors(await examples.traceFaces(forest), scanRecall), headPixels };
+    const [forest] = await run.map(`${name}: forest`, [settings], () => examples.boost(settings, 1 + round));
+    detector.scan = {
+      forest,
+      floors: chooseFloors(await examples.trace(forest, examples.faces.slice(0, TRACED)), scanRecall),
+      headPixels,
+    };
   }
   return detector.scan;
 }

@@ -29,7 +29,7 @@ export const DETECTOR_RULES: Rules<DetectorSettings> = {
 
 export function detectorDefaults(faces: number): DetectorSettings {
   return {
-    samples: Math.max(Math.min(faces * 30, 120_000), 200),
+    samples: Math.max(Math.min(faces * 30, 150_000), 200),
     capacity: faces >= 5000 ? 1 : 0.4,
     candidates: 48,
     headPixels: 24,

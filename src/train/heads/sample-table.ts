@@ -26,7 +26,8 @@ export function indicesWhere(values: Float32Array, keep: (value: number) => bool
   return Uint32Array.from(values.keys()).filter((index) => keep(values[index]));
 }
 
-/** For a two-class forest: the sign of `weight` is the class. */
-export function setClass({ targets }: SampleTable, sample: number, weight: number): void {
-  targets.fill(0, sample * TARGET_LENGTH, (sample + 1) * TARGET_LENGTH)[(sample + 1) * TARGET_LENGTH - 1] = weight;
+/** For a two-class forest: the sign of `weight` is the class, and the forest adds to the log-odds `known`. */
+export function setClass({ targets }: SampleTable, sample: number, weight: number, known = 0): void {
+  const target = targets.subarray(sample * TARGET_LENGTH, (sample + 1) * TARGET_LENGTH).fill(0);
+  [target[0], target[TARGET_LENGTH - 1]] = [-known, weight];
 }
