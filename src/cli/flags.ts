@@ -12,6 +12,11 @@ export function parseNumber(text: string): number {
   return Number(text);
 }
 
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 1.');
+  return Number(text);
+}
+
 export function parseBox(text: string): Box | 'whole' {
   if (text === 'whole') return text;
   const [x, y, width, height, ...more] = text.split(',').map(parseNumber);
@@ -53,5 +58,5 @@ export function setOption(what: string): Option {
 }
 
 export function workersOption(): Option {
-  return new Option('--workers <n>', 'threads (default: one for each core)').argParser(parseNumber);
+  return new Option('--workers <n>', 'threads (default: one for each core)').argParser(parseCount);
 }

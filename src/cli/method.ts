@@ -1,8 +1,10 @@
 // From the flags that choose a method and its models to the library's options.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Option, type Command } from 'commander';
+import { EngineError } from '../errors.js';
 import type { EstimatorOptions } from '../estimator/load.js';
 import { loadModel } from '../model/file.js';
 import type { ModelKind } from '../model/model.js';
@@ -40,11 +42,16 @@ export function addModelFlags(command: Command): Command {
     .addOption(setOption("another of the method's options"));
 }
 
+const SHIPPED = fileURLToPath(new URL('../../models/', import.meta.url));
+/** The options that have flags of their own, which `--set` would clash with. */
+const FLAG_OF_OPTION = { method: '--method', models: '--model', workers: '--workers' };
+
 /** A file, or else the name of a shipped model. */
 export function modelPath(name: string): string {
   if (existsSync(name) || !/^[\w-]+$/.test(name)) return name;
-  const shipped = fileURLToPath(new URL(`../../models/${name}.hpf`, import.meta.url));
-  return existsSync(shipped) ? shipped : name;
+  const names = readdirSync(SHIPPED).flatMap((file) => /^(.*)\.hpf$/.exec(file)?.[1] ?? []);
+  if (names.includes(name)) return join(SHIPPED, `${name}.hpf`);
+  throw new EngineError('LOAD_FAILED', `${name} is neither a file nor a shipped model (${names.join(', ')}).`);
 }
 
 async function modelsByKind(names: string[]): Promise<Partial<Record<ModelKind, string>>> {
@@ -59,6 +66,8 @@ async function modelsByKind(names: string[]): Promise<Partial<Record<ModelKind, 
 
 /** `detects` is false when every face comes with a box. */
 export async function chooseMethod(flags: MethodFlags, detects: boolean): Promise<[Method, EstimatorOptions]> {
+  const clash = Object.entries(FLAG_OF_OPTION).find(([option]) => flags.set?.[option] !== undefined);
+  if (clash) throw wrongCall(`--set takes no ${clash[0]}. Use ${clash[1]}.`);
   const { detector, ...poseModels } = await modelsByKind(flags.model ?? []);
   const kinds = Object.keys(poseModels) as Method[];
   const method = flags.method ?? kinds.at(0) ?? 'cascade';

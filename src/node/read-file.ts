@@ -4,6 +4,8 @@ import { messageOf } from '../errors.js';
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EISDIR: 'it is a folder',
+  ENOTDIR: 'a file stands where its path needs a folder',
+  EEXIST: 'a file stands where its path needs a folder',
   EACCES: 'permission is denied',
   ENOSPC: 'the disk is full',
 };

@@ -84,6 +84,8 @@ test.each([
   [['pose', HOPPER, '--shard', '0/2'], /from 1 to N/],
   [['pose', HOPPER, '--max-faces', '0'], /maxFaces must be/],
   [['pose', HOPPER, '--method', 'patch-forest', '--model', 'cascade'], /cannot use/],
+  [['pose', HOPPER, '--workers', '2.5'], /whole number/],
+  [['pose', HOPPER, '--set', 'method=patch-forest'], /Use --method/],
   [['posse'], /Did you mean pose/],
 ])('a wrong call exits with 2 and prints no result (%#)', (args, message) => {
   expect(headpose(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
@@ -99,6 +101,7 @@ test('a closed pipe ends the run quietly', async () => {
 test("inspect shows a model's kind and terms, and names a file that is none", () => {
   const [{ kind, terms }] = headpose(['inspect', 'cascade', '--json']).lines;
   expect([kind, terms]).toEqual(['cascade', expect.stringMatching(/non-commercial/i)]);
+  expect(headpose(['inspect', 'cascades']).stderr).toMatch(/nor a shipped model \(cascade, detector, /);
   expect(headpose(['inspect', FACES], { cwd: ROOT })).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/faces.csv is not a model/),
