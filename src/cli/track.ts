@@ -37,7 +37,7 @@ async function* tracked(video: string, flags: TrackFlags): AsyncGenerator<[Timed
 
 async function* drawn(frames: ReturnType<typeof tracked>, cube?: boolean): AsyncGenerator<TimedFrame> {
   for await (const [{ image, timestamp }, faces] of frames) {
-    const drawing = await withFaces(image, faces, { cube });
+    const drawing = await withFaces(image, faces, { cube, box: !cube });
     yield { image: { ...image, data: await drawing.raw().toBuffer() }, timestamp };
   }
 }
@@ -59,6 +59,6 @@ export function trackCommand(): Command {
     .addOption(qualityOption());
   return addFormatFlags(addModelFlags(command))
     .option('--draw <file>', 'saves the video with its poses drawn: .mp4, .mov, .mkv, .webm, .avi, .gif or .webp')
-    .option('--cube', 'also draws a cube')
+    .option('--cube', 'draws a cube in place of the box')
     .action(track);
 }

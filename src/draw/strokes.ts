@@ -6,7 +6,7 @@ import { matrixOf, RADIANS, type Angles } from './rotation.js';
 /** A result of any method, a detection, or a row of labels. */
 export interface DrawnFace extends Partial<Angles> {
   box: Box;
-  /** A tracked face's box takes its colour from this. */
+  /** A tracked face's box and cube take their colour from this. */
   id?: number;
 }
 
@@ -54,7 +54,7 @@ class Sketch {
     const inPixels = ([right, up]: Point): string =>
       `${(x + width / 2 + right * this.#radius).toFixed(1)} ${(y + height / 2 - up * this.#radius).toFixed(1)}`;
     const path = `M${points.map(inPixels).join('L')}`;
-    this.strokes.push({ path, colour, width: weight * Math.max(1, this.#radius / 40) });
+    this.strokes.push({ path, colour, width: weight * Math.max(1, this.#radius / 30) });
   }
 
   frame(colour: string): void {
@@ -71,14 +71,14 @@ function project(matrix: number[], [x, y, z]: Vector): Point {
   return [matrix[0] * x + matrix[1] * y + matrix[2] * z, matrix[3] * x + matrix[4] * y + matrix[5] * z];
 }
 
-function sketchCube(sketch: Sketch, matrix: number[]): void {
+function sketchCube(sketch: Sketch, matrix: number[], colour: string): void {
   const corner = ([x, y]: Point, z: number): Point => project(matrix, [x, y, z]);
   sketch.line(
-    WHITE,
+    colour,
     1,
     SQUARE.map((point) => corner(point, -1.4)),
   );
-  for (const point of SQUARE.slice(1)) sketch.line(WHITE, 1, [corner(point, -1.4), corner(point, 0.6)]);
+  for (const point of SQUARE.slice(1)) sketch.line(colour, 1, [corner(point, -1.4), corner(point, 0.6)]);
   sketch.line(
     BLUE,
     1.5,
@@ -112,10 +112,11 @@ export function strokesOf(faces: readonly DrawnFace[], options: DrawOptions): St
   return faces.flatMap((face) => {
     const sketch = new Sketch(face.box);
     const { yaw, pitch, roll, id } = face;
-    if (box) sketch.frame(id === undefined ? WHITE : ID_COLOURS[id % ID_COLOURS.length]);
+    const colour = id === undefined ? WHITE : ID_COLOURS[id % ID_COLOURS.length];
+    if (box) sketch.frame(colour);
     if (yaw !== undefined) {
       const matrix = matrixOf({ yaw, pitch, roll });
-      if (cube) sketchCube(sketch, matrix);
+      if (cube) sketchCube(sketch, matrix, colour);
       if (axes && pitch === undefined) sketchDial(sketch, face.box, yaw);
       else if (axes) sketchAxes(sketch, matrix);
     }
