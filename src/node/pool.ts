@@ -9,10 +9,11 @@ import { checkBox, type Box } from '../input/box.js';
 import { checkImage, MAX_PIXELS, type Frame, type Image } from '../input/image.js';
 import { AN_ARRAY, checkOptions, describeValue, integerFrom, isRecord, oneOf, type Rule } from '../input/options.js';
 import { cloneableOptions } from '../worker-options.js';
-import { valueOf, type Reply } from '../worker-reply.js';
+import { valueOf } from '../worker-reply.js';
 import { METHODS, type FaceOf, type Method, type OptionsOf } from './methods.js';
-import type { PoolTask } from './pool-worker.js';
+import type { PoolAnswer } from './pool-worker.js';
 import { readImage, type ImageSource, type ReadImageOptions } from './read-image.js';
+import { SpareBuffers } from './spare-buffers.js';
 
 export interface PoolSettings<Name extends Method> extends ReadImageOptions {
   /** Default `cascade`. */
@@ -77,9 +78,9 @@ function unlessCancelled<Result>(job: Promise<Result>, signal?: AbortSignal): Pr
 }
 
 /** Pixels that can be handed to a worker without taking them from the caller. */
-function sendable(image: Image): Frame {
+function sendable(image: Image, spares: SpareBuffers): Frame {
   const frame = checkImage(image);
-  return isSharedArrayBuffer(frame.data.buffer) ? frame : { ...frame, data: frame.data.slice() };
+  return isSharedArrayBuffer(frame.data.buffer) ? frame : { ...frame, data: spares.copyOf(frame.data) };
 }
 
 function plainBox(box: Box, frame: Frame): Box {
@@ -108,16 +109,21 @@ export async function createPool<Name extends Method = 'cascade'>(
   threads.on('error', () => {});
   const concurrency = 2 * workers + 1;
   const limit = pLimit(concurrency);
+  const spares = new SpareBuffers(concurrency);
   const accepted = new Set<Promise<unknown>>();
   let closing: Promise<void> | undefined;
 
-  async function inWorker(task: PoolTask): Promise<Face[]> {
-    const buffer = task.image?.data.buffer;
-    const transferList = (buffer && !isSharedArrayBuffer(buffer) ? [buffer] : []) as never;
-    const reply: Reply<Face[]> = await threads.run(task, { transferList }).catch((cause: unknown) => {
-      throw new WorkerError('WORKER_DIED', `the job's worker died: ${messageOf(cause)}.`, { cause });
-    });
-    return valueOf(reply);
+  async function inWorker(image?: Frame, boxes?: Box[]): Promise<Face[]> {
+    const buffer = image?.data.buffer;
+    const lent = isSharedArrayBuffer(buffer) ? undefined : buffer;
+    const transferList = (lent ? [lent] : []) as never;
+    const answer: PoolAnswer<Face> = await threads
+      .run({ image, boxes, lent }, { transferList })
+      .catch((cause: unknown) => {
+        throw new WorkerError('WORKER_DIED', `the job's worker died: ${messageOf(cause)}.`, { cause });
+      });
+    if (answer.lent) spares.keep(answer.lent);
+    return valueOf(answer.reply);
   }
 
   async function submit(input: PoolInput, job: JobOptions, room: number): Promise<PhotoResult<Face>> {
@@ -128,11 +134,14 @@ export async function createPool<Name extends Method = 'cascade'>(
     if (accepted.size >= concurrency + room) {
       throw new WorkerError('QUEUE_FULL', `${room} jobs are waiting already. Try later, or use map().`);
     }
-    const pixels = isRecord(input) && 'data' in input ? sendable(input as Image) : undefined;
+    const pixels = isRecord(input) && 'data' in input ? sendable(input as Image, spares) : undefined;
     const result = limit(async () => {
       if (signal?.aborted) throw cancelled(signal);
-      const image = pixels ?? sendable(await readImage(input as ImageSource, { maxPixels }));
-      const faces = await inWorker({ image, boxes: boxes?.map((box) => plainBox(box, image)) });
+      const image = pixels ?? sendable(await readImage(input as ImageSource, { maxPixels }), spares);
+      const faces = await inWorker(
+        image,
+        boxes?.map((box) => plainBox(box, image)),
+      );
       return { width: image.width, height: image.height, faces };
     }).finally(() => accepted.delete(result));
     accepted.add(result);
@@ -152,7 +161,7 @@ export async function createPool<Name extends Method = 'cascade'>(
     close: () => (closing ??= Promise.allSettled(accepted).then(() => threads.destroy())),
   };
 
-  const started = await Promise.allSettled(Array.from({ length: workers }, () => inWorker({})));
+  const started = await Promise.allSettled(Array.from({ length: workers }, () => inWorker()));
   const failure = started.find((start) => start.status === 'rejected');
   if (!failure) return pool;
   await pool.close();
