@@ -30,7 +30,7 @@ test('a missing photo is named and gives status 1, and the other rows are scored
 
 test('--detect counts a labelled place without a face as missed, and an unlabelled face as false', async () => {
   const helmet = { image: ASTRONAUT, box: { x: 300, y: 360, width: 120, height: 130 }, yaw: 80 };
-  const { lines } = await evaluate([helmet, rows[1]], '--detect', '--json');
+  const { lines } = await evaluate([helmet, rows[1]], '--detect', '--max-faces', '1', '--json');
   expect(lines).toMatchObject([
     { detection: { photos: 2, faces: 2, recall: 0.5, profileRecall: 0, falsePerPhoto: 0.5 }, pose: { count: 1 } },
   ]);

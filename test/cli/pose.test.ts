@@ -32,7 +32,7 @@ test('a folder gives one line and one drawing a photo; a bad file gives status 1
     await lineFor(scratch('album/b/face.jpg')),
     { file: scratch('album/dot.png'), width: 1, height: 1, faces: [] },
   ]);
-  expect([lines[0].faces.length, status, stderr]).toEqual([1, 1, expect.stringContaining('half.jpg')]);
+  expect([lines[2].faces.length, status, stderr]).toEqual([1, 1, expect.stringContaining('half.jpg')]);
   const drawings = readdirSync(scratch('drawn'), { recursive: true }).filter((name) => name.endsWith('.jpg'));
   expect(drawings.sort()).toEqual(['a/face.pose.jpg', 'b/face.pose.jpg', 'dot.pose.jpg']);
 });

@@ -71,7 +71,12 @@ test('the camera is tracked, in the page and in a worker, until it is stopped', 
       await new Promise((resolve, onError) => {
         const count = (faces) =>
           ids.push(faces.map(({ id }) => id).join()) === 8 && tracking.then(({ stop }) => resolve(stop()));
-        const tracking = trackVideo(video, count, { worker, onError, models: { pose: 'models/cascade.hpf' } });
+        const tracking = trackVideo(video, count, {
+          worker,
+          onError,
+          maxFaces: 1,
+          models: { pose: 'models/cascade.hpf' },
+        });
         tracking.catch(onError);
       });
       runs.push(ids);

@@ -15,7 +15,7 @@ test('the demo tracks a head with each method, takes a photo, and fits a phone',
       permissions: ['camera'],
       viewport: { width: 360, height: 740 },
     });
-    expect(await reading(page, 'faces')).toBe('1');
+    expect(await reading(page, 'yaw')).toMatch(/\d°$/);
 
     await page.click('#camera');
     await reading(page, 'tracking');

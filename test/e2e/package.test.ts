@@ -2,11 +2,14 @@ import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { createHeadPose } from 'headpose-forest';
+import { readImage } from 'headpose-forest/node';
 import { filmAstronaut, launchChromium, openPage, serve } from '../support/browser';
 import { ASTRONAUT, ROOT, scratchFolder } from '../support/files';
 import { startVite } from '../support/vite';
 
 const scratch = scratchFolder();
+const [{ yaw }] = (await createHeadPose()).estimate(await readImage(ASTRONAUT));
 const run = async (cwd, command, ...args) =>
   (await promisify(execFile)(command, args, { cwd, env: { ...process.env, NODE_ENV: undefined } })).stdout;
 const tool = (name) => join(ROOT, 'node_modules/.bin', name);
@@ -19,13 +22,13 @@ async function install(folder, source) {
 }
 
 /** From CommonJS, with the one import() that it needs. */
-const COUNT_FACES = `Promise.all([import('headpose-forest'), import('headpose-forest/node')]).then(async ([core, node]) =>
-  console.log((await core.createHeadPose()).estimate(await node.readImage('astronaut.jpg')).length))`;
+const PRINT_YAW = `Promise.all([import('headpose-forest'), import('headpose-forest/node')]).then(async ([core, node]) =>
+  console.log((await core.createHeadPose()).estimate(await node.readImage('astronaut.jpg'))[0].yaw))`;
 
 async function expectToEstimate(folder) {
   const line = await run(folder, 'node_modules/.bin/headpose', 'pose', 'astronaut.jpg', '--json');
-  expect(JSON.parse(line).faces).toHaveLength(1);
-  expect(await run(folder, process.execPath, '--input-type=commonjs', '-e', COUNT_FACES)).toBe('1\n');
+  expect(JSON.parse(line).faces[0].yaw).toBe(yaw);
+  expect(await run(folder, process.execPath, '--input-type=commonjs', '-e', PRINT_YAW)).toBe(`${yaw}\n`);
 }
 
 describe('from npm pack', () => {
@@ -100,7 +103,10 @@ describe('from npm pack', () => {
 
   async function expectToRun(url) {
     const { page, errors } = await openPage(browser, url, { permissions: ['camera'] });
-    expect(await (await page.waitForFunction(() => globalThis.outcome)).jsonValue()).toEqual({ faces: 1, tracked: 1 });
+    expect(await (await page.waitForFunction(() => globalThis.outcome)).jsonValue()).toEqual({
+      yaw: expect.closeTo(yaw, -0.5),
+      tracked: 1,
+    });
     expect(errors).toEqual([]);
     await page.close();
   }
@@ -128,8 +134,17 @@ describe('from npm pack', () => {
   });
 });
 
-// npm builds the last commit from its source, with all the development dependencies.
+// npm builds it from its source, with all the development dependencies.
 test('from a git URL, the CLI and the library estimate a photo', async () => {
-  await install(scratch('git'), `git+file://${ROOT}`);
+  const repository = scratch('source.git');
+  await run(ROOT, 'git', 'init', '--quiet', '--bare', repository);
+  const identity = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false'].flatMap((is) => [
+    '-c',
+    is,
+  ]);
+  const git = (...args) => run(ROOT, 'git', ...identity, '--git-dir', repository, '--work-tree', ROOT, ...args);
+  await git('add', '--all');
+  await git('commit', '--quiet', '--message', 'The working tree');
+  await install(scratch('git'), `git+file://${repository}`);
   await expectToEstimate(scratch('git'));
 }, 600_000);

@@ -4,13 +4,13 @@ import { openCamera, readPixels, trackVideo } from 'headpose-forest/browser';
 
 async function run() {
   const photo = Object.assign(new Image(), { src: '/astronaut.jpg' });
-  const faces = (await createHeadPose()).estimate(await readPixels(photo));
+  const [{ yaw }] = (await createHeadPose()).estimate(await readPixels(photo));
   const video = document.body.appendChild(document.createElement('video'));
   await openCamera(video);
   const tracked = await new Promise((resolve, onError) =>
-    trackVideo(video, resolve, { worker: true, onError }).catch(onError),
+    trackVideo(video, resolve, { worker: true, maxFaces: 1, onError }).catch(onError),
   );
-  return { faces: faces.length, tracked: tracked.length };
+  return { yaw, tracked: tracked.length };
 }
 
 globalThis.outcome = run().catch(String);
