@@ -9,12 +9,16 @@ const ACROSS_GAIN: f64 = 16384;
 
 /** Bytes of one entry of `down` or `across`: a vector of cosine taps, then one of sine taps. */
 export const TAP_BYTES = 32;
+/** The angles from 0 to π/2. The others are their mirror images. */
+export const WAVES = 5;
+/** The waves' entries down for one distance lie side by side. */
+export const DISTANCE_BYTES = WAVES * TAP_BYTES;
 
 
 @unmanaged
 export class GaborTaps {
   radius: i32;
-  /** An entry for each distance from 0 to `radius`, with the same tap in every lane. */
+  /** This wave's first entry in the envelope's `down`. */
   down: usize;
   /** `radius` + 1 entries from left to right, each with two neighbouring taps in every pair of lanes. */
   across: usize;
@@ -27,6 +31,8 @@ export class Envelope {
   frequency: f64;
   /** An f64 for each distance from 0 to `radius`. Both sides sum to 1. */
   weights: usize;
+  /** For each distance and wave, an entry with the same tap in every lane. */
+  down: usize;
 
   static create(scale: i32): Envelope {
     const envelope = allocateStruct<Envelope>();
@@ -43,6 +49,7 @@ export class Envelope {
     envelope.radius = radius;
     envelope.frequency = SIGMA / sqrt(variance);
     envelope.weights = weights;
+    envelope.down = allocate((radius + 1) * DISTANCE_BYTES);
     return envelope;
   }
 
@@ -63,8 +70,8 @@ function storeAcross(taps: GaborTaps, offset: i32, cosine: i32, sine: i32): void
 }
 
 function storeDown(taps: GaborTaps, distance: i32, cosine: i32, sine: i32): void {
-  v128.store(taps.down + distance * TAP_BYTES, i16x8.splat(<i16>cosine));
-  v128.store(taps.down + distance * TAP_BYTES, i16x8.splat(<i16>sine), 16);
+  v128.store(taps.down + distance * DISTANCE_BYTES, i16x8.splat(<i16>cosine));
+  v128.store(taps.down + distance * DISTANCE_BYTES, i16x8.splat(<i16>sine), 16);
 }
 
 /**
@@ -104,13 +111,14 @@ function fillAcross(taps: GaborTaps, envelope: Envelope, frequency: f64, gain: f
  * The cosine part of every filter answers a flat image with exp(−σ²/2) of its grey, whatever the rounding, so that
  * subtracting one blurred image cancels it at every angle.
  */
-function createTaps(envelope: Envelope, frequencyAcross: f64, frequencyDown: f64, gain: f64): GaborTaps {
+function createTaps(envelope: Envelope, eighths: i32, frequency: f64, gain: f64): GaborTaps {
+  const angle = (eighths * Math.PI) / 8;
   const taps = allocateStruct<GaborTaps>();
   taps.radius = envelope.radius;
-  taps.down = allocate((taps.radius + 1) * TAP_BYTES);
+  taps.down = envelope.down + eighths * TAP_BYTES;
   taps.across = allocateZeroed((taps.radius + 1) * TAP_BYTES);
-  const sumAcross = (flatResponse() * DOWN_GAIN * ACROSS_GAIN) / fillDown(taps, envelope, frequencyDown);
-  fillAcross(taps, envelope, frequencyAcross, gain, <i32>nearest(sumAcross));
+  const sumAcross = (flatResponse() * DOWN_GAIN * ACROSS_GAIN) / fillDown(taps, envelope, frequency * Math.sin(angle));
+  fillAcross(taps, envelope, frequency * Math.cos(angle), gain, <i32>nearest(sumAcross));
   return taps;
 }
 
@@ -120,11 +128,10 @@ function flatResponse(): f64 {
 
 /** The filter whose wave runs at `eighths` × π/8 from the x axis. */
 export function waveTaps(envelope: Envelope, eighths: i32): GaborTaps {
-  const angle = (eighths * Math.PI) / 8;
-  return createTaps(envelope, envelope.frequency * Math.cos(angle), envelope.frequency * Math.sin(angle), 1);
+  return createTaps(envelope, eighths, envelope.frequency, 1);
 }
 
-/** The blur that is subtracted from each filter's real part. */
+/** The blur that is subtracted from each filter's real part. Its taps down are the horizontal wave's. */
 export function blurTaps(envelope: Envelope): GaborTaps {
   return createTaps(envelope, 0, 0, flatResponse());
 }

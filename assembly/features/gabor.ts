@@ -2,7 +2,7 @@
 import { allocate, arenaMark, arenaRewind } from '../arena';
 import { Plane } from '../image/plane';
 import { Bordered } from './bordered';
-import { blurTaps, Envelope, GaborTaps, TAP_BYTES, waveTaps } from './gabor-taps';
+import { blurTaps, DISTANCE_BYTES, Envelope, GaborTaps, TAP_BYTES, WAVES, waveTaps } from './gabor-taps';
 
 export const GABOR_ANGLES = 7;
 
@@ -15,47 +15,65 @@ function linePitch(image: Bordered): i32 {
   return image.pitch + 32;
 }
 
-/** line: the cosine part of row `y` and its border as i16, from column −radius on; `linePitch` later, the sine part. */
+
 @inline
-function filterDown(image: Bordered, y: i32, taps: GaborTaps, withSines: bool, line: usize): void {
+function addScaled(sum: v128, pixels: v128, taps: v128): v128 {
+  return i16x8.add(sum, i16x8.mul(pixels, taps));
+}
+
+/**
+ * Filters row `y` and its border down for all waves at once, as they share each sum and difference of two rows.
+ * lines: for each wave, the cosine part as i16 from column −radius on, then the sine part; all `linePitch` apart.
+ */
+function filterDown(image: Bordered, y: i32, envelope: Envelope, lines: usize): void {
   const pitch = image.pitch;
-  const sines = linePitch(image);
-  const count = image.width + 2 * taps.radius;
-  let centre = image.row(y) - taps.radius * 2;
-  const first = taps.down;
-  const last = first + taps.radius * TAP_BYTES;
-  for (const end = line + count * 2; line < end; line += 32, centre += 32) {
-    let leftCosine = i16x8.mul(v128.load(centre), v128.load(first));
-    let rightCosine = i16x8.mul(v128.load(centre, 16), v128.load(first));
-    let leftSine = i16x8.splat(0);
-    let rightSine = leftSine;
-    let above = centre;
-    let below = centre;
+  const part = linePitch(image);
+  const first = envelope.down;
+  const last = first + envelope.radius * DISTANCE_BYTES;
+  let centre = image.row(y) - envelope.radius * 2;
+  for (const end = lines + (image.width + 2 * envelope.radius) * 2; lines < end; lines += 16, centre += 16) {
+    const middle = v128.load(centre);
+    let cosine0 = i16x8.mul(middle, v128.load(first));
+    let cosine1 = i16x8.mul(middle, v128.load(first, TAP_BYTES));
+    let cosine2 = i16x8.mul(middle, v128.load(first, 2 * TAP_BYTES));
+    let cosine3 = i16x8.mul(middle, v128.load(first, 3 * TAP_BYTES));
+    let cosine4 = i16x8.mul(middle, v128.load(first, 4 * TAP_BYTES));
+    let sine1 = i16x8.splat(0);
+    let sine2 = sine1;
+    let sine3 = sine1;
+    let sine4 = sine1;
+    let reach = 0;
     let tap = first;
     do {
-      tap += TAP_BYTES;
-      above -= pitch;
-      below += pitch;
-      const cosine = v128.load(tap);
-      const leftAbove = v128.load(above);
-      const leftBelow = v128.load(below);
-      const rightAbove = v128.load(above, 16);
-      const rightBelow = v128.load(below, 16);
-      leftCosine = i16x8.add(leftCosine, i16x8.mul(i16x8.add(leftBelow, leftAbove), cosine));
-      rightCosine = i16x8.add(rightCosine, i16x8.mul(i16x8.add(rightBelow, rightAbove), cosine));
-      if (withSines) {
-        const sine = v128.load(tap, 16);
-        leftSine = i16x8.add(leftSine, i16x8.mul(i16x8.sub(leftBelow, leftAbove), sine));
-        rightSine = i16x8.add(rightSine, i16x8.mul(i16x8.sub(rightBelow, rightAbove), sine));
-      }
+      tap += DISTANCE_BYTES;
+      reach += pitch;
+      const above = v128.load(centre - reach);
+      const below = v128.load(centre + reach);
+      const sum = i16x8.add(below, above);
+      const difference = i16x8.sub(below, above);
+      cosine0 = addScaled(cosine0, sum, v128.load(tap));
+      cosine1 = addScaled(cosine1, sum, v128.load(tap, TAP_BYTES));
+      cosine2 = addScaled(cosine2, sum, v128.load(tap, 2 * TAP_BYTES));
+      cosine3 = addScaled(cosine3, sum, v128.load(tap, 3 * TAP_BYTES));
+      cosine4 = addScaled(cosine4, sum, v128.load(tap, 4 * TAP_BYTES));
+      sine1 = addScaled(sine1, difference, v128.load(tap, TAP_BYTES + 16));
+      sine2 = addScaled(sine2, difference, v128.load(tap, 2 * TAP_BYTES + 16));
+      sine3 = addScaled(sine3, difference, v128.load(tap, 3 * TAP_BYTES + 16));
+      sine4 = addScaled(sine4, difference, v128.load(tap, 4 * TAP_BYTES + 16));
     } while (tap < last);
-    v128.store(line, leftCosine);
-    v128.store(line, rightCosine, 16);
-    if (withSines) {
-      v128.store(line + sines, leftSine);
-      v128.store(line + sines, rightSine, 16);
-    }
+    v128.store(lines, cosine0);
+    storeParts(lines + 2 * part, part, cosine1, sine1);
+    storeParts(lines + 4 * part, part, cosine2, sine2);
+    storeParts(lines + 6 * part, part, cosine3, sine3);
+    storeParts(lines + 8 * part, part, cosine4, sine4);
   }
+}
+
+
+@inline
+function storeParts(line: usize, pitch: i32, cosine: v128, sine: v128): void {
+  v128.store(line, cosine);
+  v128.store(line + pitch, sine);
 }
 
 
@@ -79,9 +97,8 @@ function interleave(even: v128, odd: v128): v128 {
 }
 
 /** blur: for each eight pixels, four i32 of the even ones, then four of the odd ones; all negated. */
-function blurRow(image: Bordered, y: i32, taps: GaborTaps, line: usize, blur: usize): void {
+function blurRow(image: Bordered, taps: GaborTaps, line: usize, blur: usize): void {
   const radius = taps.radius;
-  filterDown(image, y, taps, false, line);
   const first = taps.across;
   const last = first + radius * TAP_BYTES;
   for (const end = line + image.width * 2; line < end; line += 16, blur += 32) {
@@ -99,12 +116,10 @@ function blurRow(image: Bordered, y: i32, taps: GaborTaps, line: usize, blur: us
 /**
  * One row of u16 magnitudes into `target`. The angle mirrored about the vertical shares all four products, and goes to
  * `mirror` unless that is 0. The two flags are constants: a wave along an axis has no sine part on the other.
- * Without sines down, the filter down is the blur's, and `line` must still hold what {@link blurRow} left there.
  */
 @inline
 function waveRow(
   image: Bordered,
-  y: i32,
   taps: GaborTaps,
   sinesDown: bool,
   sinesAcross: bool,
@@ -115,7 +130,6 @@ function waveRow(
 ): void {
   const radius = taps.radius;
   const sines = linePitch(image);
-  if (sinesDown) filterDown(image, y, taps, true, line);
   const first = taps.across;
   const last = first + radius * TAP_BYTES;
   for (let x = 0, end = image.width * 2; x < end; x += 16) {
@@ -165,24 +179,16 @@ function waveRow(
   }
 }
 
-function horizontalRow(image: Bordered, y: i32, taps: GaborTaps, line: usize, blur: usize, target: usize): void {
-  waveRow(image, y, taps, false, true, line, blur, target, 0);
+function horizontalRow(image: Bordered, taps: GaborTaps, line: usize, blur: usize, target: usize): void {
+  waveRow(image, taps, false, true, line, blur, target, 0);
 }
 
-function verticalRow(image: Bordered, y: i32, taps: GaborTaps, line: usize, blur: usize, target: usize): void {
-  waveRow(image, y, taps, true, false, line, blur, target, 0);
+function verticalRow(image: Bordered, taps: GaborTaps, line: usize, blur: usize, target: usize): void {
+  waveRow(image, taps, true, false, line, blur, target, 0);
 }
 
-function obliqueRow(
-  image: Bordered,
-  y: i32,
-  taps: GaborTaps,
-  line: usize,
-  blur: usize,
-  target: usize,
-  mirror: usize,
-): void {
-  waveRow(image, y, taps, true, true, line, blur, target, mirror);
+function obliqueRow(image: Bordered, taps: GaborTaps, line: usize, blur: usize, target: usize, mirror: usize): void {
+  waveRow(image, taps, true, true, line, blur, target, mirror);
 }
 
 /**
@@ -198,17 +204,19 @@ export function gaborMagnitudes(image: Bordered, scale: i32, magnitudes: Plane):
   const diagonal = waveTaps(envelope, 2);
   const steep = waveTaps(envelope, 3);
   const vertical = waveTaps(envelope, 4);
-  const line = allocate(2 * linePitch(image));
+  const wave = 2 * linePitch(image);
+  const lines = allocate(WAVES * wave);
   const blur = allocate(2 * image.pitch);
   const angle = image.height * magnitudes.stride;
   for (let y = 0; y < image.height; y++) {
     const row = magnitudes.row(y);
-    blurRow(image, y, flat, line, blur);
-    horizontalRow(image, y, horizontal, line, blur, row);
-    obliqueRow(image, y, shallow, line, blur, row + angle, 0);
-    obliqueRow(image, y, diagonal, line, blur, row + 2 * angle, row + 6 * angle);
-    obliqueRow(image, y, steep, line, blur, row + 3 * angle, row + 5 * angle);
-    verticalRow(image, y, vertical, line, blur, row + 4 * angle);
+    filterDown(image, y, envelope, lines);
+    blurRow(image, flat, lines, blur);
+    horizontalRow(image, horizontal, lines, blur, row);
+    obliqueRow(image, shallow, lines + wave, blur, row + angle, 0);
+    obliqueRow(image, diagonal, lines + 2 * wave, blur, row + 2 * angle, row + 6 * angle);
+    obliqueRow(image, steep, lines + 3 * wave, blur, row + 3 * angle, row + 5 * angle);
+    verticalRow(image, vertical, lines + 4 * wave, blur, row + 4 * angle);
   }
   arenaRewind(mark);
 }

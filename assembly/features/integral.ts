@@ -34,8 +34,10 @@ export function integralImage(source: Plane, firstRow: i32, height: i32, table: 
       let sums = v128.load8x8_u(pixel);
       sums = i16x8.add(sums, i64x2.shl(sums, 16));
       sums = i16x8.add(sums, i64x2.shl(sums, 32));
-      const left = i32x4.add(i32x4.extend_low_i16x8_u(sums), carry);
-      const right = i32x4.add(i32x4.extend_high_i16x8_u(sums), lastLane(left));
+      // The carry comes in last, so that each vector waits for the one before it as briefly as it can.
+      const firstFour = i32x4.extend_low_i16x8_u(sums);
+      const left = i32x4.add(firstFour, carry);
+      const right = i32x4.add(i32x4.add(i32x4.extend_high_i16x8_u(sums), lastLane(firstFour)), carry);
       carry = lastLane(right);
       v128.store(above + pitch, i32x4.add(left, v128.load(above)));
       v128.store(above + pitch, i32x4.add(right, v128.load(above, 16)), 16);
