@@ -28,7 +28,8 @@ export function createLabels(width: i32, height: i32, count: i32): Labels {
   labels.count = count;
   labels.pitch = (width + 2 * BORDER) * 2;
   const bytes = labels.pitch * (height + 2 * BORDER);
-  const start = allocate(bytes);
+  // Boundaries are sought 64 cells at a time, however short a row is.
+  const start = allocate(bytes + 128);
   memory.fill(start, 0xff, bytes);
   labels.data = start + BORDER * labels.pitch + BORDER * 2;
   return labels;
