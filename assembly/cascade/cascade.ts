@@ -49,11 +49,6 @@ export function probability(logOdds: f64): f64 {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
-/** The probability that the window, as the last stage left it, holds a face. */
-export function seesFace(cascade: Cascade, window: Window): f64 {
-  return probability(predictOne(cascade.faceJudge, window.features));
-}
-
 /** About a third of a cell, in head sizes: enough for the trees to err in other ways. */
 const NUDGE: f64 = 0.016;
 
@@ -73,20 +68,20 @@ function averageLooks(stage: usize, looks: i32, window: Window, plane: Plane, he
   head.blend(others, 1 - 1.0 / looks);
 }
 
-/** Runs the stages from `first` on, and returns the confidence. */
-function refineHead(cascade: Cascade, first: i32, looks: i32, window: Window, plane: Plane, head: Head): f64 {
+/** Runs the stages, and returns the confidence. */
+function refineHead(cascade: Cascade, window: Window, plane: Plane, head: Head): f64 {
   const judgedAfter = cascade.judgedAfter;
-  runStages(cascade.stages + first * 4, judgedAfter - 1 - first, window, plane, head);
-  averageLooks(cascade.stages + (judgedAfter - 1) * 4, looks, window, plane, head);
-  const isFace = seesFace(cascade, window);
+  runStages(cascade.stages, judgedAfter - 1, window, plane, head);
+  averageLooks(cascade.stages + (judgedAfter - 1) * 4, cascade.looks, window, plane, head);
+  const isFace = probability(predictOne(cascade.faceJudge, window.features));
   const isNear = probability(predictOne(cascade.errorJudge, window.features));
   runStages(cascade.stages + judgedAfter * 4, cascade.count - judgedAfter, window, plane, head);
   return isFace * isNear;
 }
 
-/** Runs only the last `stages` before the judges, on a head that is nearly right already. Returns the confidence. */
-export function followHead(cascade: Cascade, stages: i32, window: Window, plane: Plane, head: Head): f64 {
-  return refineHead(cascade, max(cascade.judgedAfter - stages, 0), 1, window, plane, head);
+/** Runs the stages from `first` on, with no judges, on a head whose pose is roughly known. */
+export function followHead(cascade: Cascade, first: i32, window: Window, plane: Plane, head: Head): void {
+  runStages(cascade.stages + first * 4, cascade.count - first, window, plane, head);
 }
 
 /** Roll in degrees, scale and downward shift of each pair of further starts. A pair rolls both ways. */
@@ -123,7 +118,7 @@ export function estimateHead(cascade: Cascade, window: Window, plane: Plane, hea
     const attempt = attemptAt(attempts, made);
     attempt.copyFrom(head);
     if (made > 0) varyStart(attempt, made);
-    attempt.confidence = refineHead(cascade, 0, cascade.looks, window, plane, attempt);
+    attempt.confidence = refineHead(cascade, window, plane, attempt);
     if (attempt.confidence > surest.confidence) surest = attempt;
   }
   return averageAttempts(attempts, made, surest, head);

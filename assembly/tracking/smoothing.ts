@@ -3,10 +3,10 @@ import { Head } from '../cascade/head';
 import { DEGREES, Rotation } from '../rotation/rotation';
 
 /** The cutoff, in Hz, of a head at rest, and of the speeds that raise it. */
-const REST_CUTOFF: f64 = 0.15;
+const REST_CUTOFF: f64 = 0.08;
 const SPEED_CUTOFF: f64 = 1.5;
 /** The speeds at which the cutoff has risen by 1 Hz: degrees, and head sizes, a second. */
-const BRISK_TURN: f64 = 26;
+const BRISK_TURN: f64 = 48;
 const BRISK_MOVE: f64 = 0.2;
 
 /** A smoothed head, and the smoothed speeds at which it is being left behind. */
@@ -18,6 +18,8 @@ export class SmoothedHead extends Head {
   moveX: f64;
   moveY: f64;
   growth: f64;
+  /** How many measurements the rotation is the mean of, in effect. */
+  weight: f64;
 }
 
 
@@ -47,7 +49,10 @@ export function smoothHead(smoothed: SmoothedHead, measured: Head, seconds: f64)
   smoothed.moveY += ((measured.centreY - smoothed.centreY) * perMove - smoothed.moveY) * share;
   smoothed.growth += ((measured.size - smoothed.size) * perMove - smoothed.growth) * share;
 
-  smoothed.blend(measured, shareAtSpeed(smoothed.turnX, smoothed.turnY, smoothed.turnZ, BRISK_TURN, seconds));
+  // A head that has just come to rest is averaged evenly, so that it settles at once and does not creep.
+  const turned = shareAtSpeed(smoothed.turnX, smoothed.turnY, smoothed.turnZ, BRISK_TURN, seconds);
+  smoothed.weight = min(smoothed.weight + 1, 1 / turned);
+  smoothed.blend(measured, 1 / smoothed.weight);
   const moved = shareAtSpeed(smoothed.moveX, smoothed.moveY, smoothed.growth, BRISK_MOVE, seconds);
   smoothed.centreX += (measured.centreX - smoothed.centreX) * moved;
   smoothed.centreY += (measured.centreY - smoothed.centreY) * moved;

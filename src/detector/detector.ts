@@ -4,6 +4,7 @@ import { intersectionArea } from '../input/box.js';
 import type { Frame } from '../input/image.js';
 import { readDetector } from '../model/detector.js';
 import type { Model } from '../model/model.js';
+import type { Judge } from '../wasm/cascade.js';
 import { LoadedDetector, type Candidate, type DetectorKernels, type Search } from '../wasm/detector.js';
 import type { Engine } from '../wasm/engine.js';
 import type { Place } from '../wasm/head-region.js';
@@ -32,6 +33,10 @@ export class Detector {
 
   get headPixels(): number {
     return this.#loaded.headPixels;
+  }
+
+  get confirm(): Judge {
+    return this.#loaded.confirm;
   }
 
   fullSearch(frame: Frame): Search {

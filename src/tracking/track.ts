@@ -49,7 +49,7 @@ export class Track {
       this.#watchedFor += elapsed;
     }
     if (!this.visible) this.filter = startFilter(sighting);
-    if (clear && sighting.presence > 0.9) this.thumbnail = sighting.thumbnail;
+    if (clear && sighting.confidence > 0.6) this.thumbnail = sighting.thumbnail;
     this.last = sighting;
     this.seenAt = time;
     this.visible = true;

@@ -3,15 +3,13 @@ import { sameHead } from '../detector/candidates.js';
 import type { Detector } from '../detector/detector.js';
 import { intersectionArea } from '../input/box.js';
 import type { Frame } from '../input/image.js';
-import type { Cascade, Sighting } from '../wasm/cascade.js';
+import type { Cascade, Sighting, Start } from '../wasm/cascade.js';
 import type { Place } from '../wasm/head-region.js';
 import { splitSearch } from './search-parts.js';
 import type { Track } from './track.js';
 
-const FRONTAL = [0, 0, 0, 1];
-const ALL_STAGES = 64;
-/** The presence at which a head in view is followed without a second look, is still held, and is taken up anew. */
-const [PLAIN, HELD, TAKEN_UP] = [0.9, 0.2, 0.6];
+/** The confidence at which a head in view is followed without a second look, is still held, and is taken up anew. */
+const [PLAIN, HELD, TAKEN_UP] = [0.7, 0.2, 0.35];
 /** One part of the search is due this often, in milliseconds, so that slow video finds new heads as soon as fast. */
 const PART_INTERVAL = 33;
 
@@ -40,17 +38,21 @@ export class Watcher {
     return sightings;
   }
 
+  #sight(frame: Frame, place: Place, quaternion: readonly number[], start: Start): Sighting {
+    return this.cascade.follow(frame, place, quaternion, start, this.detector.confirm);
+  }
+
   #seek(frame: Frame, track: Track, expected: Place): Sighting | undefined {
     if (!isInside(expected, frame)) return undefined;
     const { quaternion } = track.last.pose;
-    let best = track.visible ? this.cascade.follow(frame, expected, quaternion, 2) : undefined;
-    if (!best || best.presence < PLAIN) {
-      const again = this.cascade.follow(frame, expected, quaternion, 5);
-      if (!best || again.presence > best.presence) best = again;
+    let best = track.visible ? this.#sight(frame, expected, quaternion, 'near') : undefined;
+    if (!best || best.confidence < PLAIN) {
+      const again = this.#sight(frame, expected, quaternion, 'rough');
+      if (!best || again.confidence > best.confidence) best = again;
     }
-    if (best.presence < HELD && track.visible) best = this.cascade.follow(frame, track.last.place, FRONTAL, ALL_STAGES);
+    if (best.confidence < HELD && track.visible) best = this.#sight(frame, track.last.place, quaternion, 'frontal');
     const inView = intersectionArea(boxOfHead(best), { x: 0, y: 0, width: frame.width, height: frame.height }) > 0;
-    return inView && best.presence >= (track.visible ? HELD : TAKEN_UP) ? best : undefined;
+    return inView && best.confidence >= (track.visible ? HELD : TAKEN_UP) ? best : undefined;
   }
 
   /** Sightings of heads besides the `known`. `elapsed` is the time since the last search. */
@@ -63,9 +65,10 @@ export class Watcher {
     const places = known.map(({ place }) => place);
     const found: Sighting[] = [];
     for (const search of searches) {
-      for (const { place, pose } of this.detector.find(frame, search, places)) {
-        const sighting = this.cascade.follow(frame, place, pose.quaternion, 4);
-        if (sighting.presence < HELD || places.some((other) => sameHead(other, sighting.place))) continue;
+      for (const { place, pose, confidence } of this.detector.find(frame, search, places)) {
+        const sighting = this.#sight(frame, place, pose.quaternion, 'near');
+        if (sighting.confidence < HELD || places.some((other) => sameHead(other, sighting.place))) continue;
+        sighting.confidence = Math.max(sighting.confidence, confidence);
         found.push(sighting);
         places.push(sighting.place);
       }

@@ -18,8 +18,7 @@ export interface CascadeKernels extends PlaneKernels, StageKernels, HeadKernels 
     starts: number,
     enough: number,
   ): Pointer;
-  followHead(cascade: Pointer, stages: number, window: Pointer, plane: Pointer, head: Pointer): number;
-  seesFace(cascade: Pointer, window: Pointer): number;
+  followHead(cascade: Pointer, first: number, window: Pointer, plane: Pointer, head: Pointer): void;
   takeThumbnail(window: Pointer, thumbnail: Pointer): void;
   estimateHead(cascade: Pointer, window: Pointer, plane: Pointer, head: Pointer): number;
 }
@@ -31,16 +30,22 @@ export interface Plan {
   looks: number;
   starts: number;
   enough: number;
+  /** How many of the last stages follow a head from one frame to the next. */
+  followed: number;
 }
+
+/** How far off a start may be: a frame's motion, a rough pose, or no pose at all. */
+export type Start = 'near' | 'rough' | 'frontal';
 
 export interface HeadEstimate extends HeadState {
   confidence: number;
 }
 
-/** What a tracker needs besides. */
+/** The confidence that an aligned head is a face. */
+export type Judge = (plane: Pointer, head: Pointer) => number;
+
+/** A followed head, with a judge's confidence. */
 export interface Sighting extends HeadEstimate {
-  /** The probability that it is a face at all. */
-  presence: number;
   thumbnail: Uint8Array;
 }
 
@@ -53,6 +58,7 @@ const REACH = 1.1;
 export class Cascade {
   readonly #cascade: Pointer;
   readonly #window: Pointer;
+  readonly #firstStage: Record<Start, number>;
 
   constructor(
     private readonly engine: Engine<CascadeKernels>,
@@ -78,6 +84,9 @@ export class Cascade {
       plan.enough,
     );
     this.#window = engine.kernels.createWindow();
+    // The first stage knows only frontal starts.
+    const rough = Math.min(1, plan.stages.length - 1);
+    this.#firstStage = { near: Math.max(plan.stages.length - plan.followed, rough), rough, frontal: 0 };
   }
 
   /** Finds the pose of the head that is about at `place`. */
@@ -97,30 +106,18 @@ export class Cascade {
     });
   }
 
-  /** Starts from a known rotation, and runs only the last `stages`. */
-  follow(frame: Frame, place: Place, quaternion: readonly number[], stages: number): Sighting {
+  /** Starts from a known rotation, and runs only the stages that it needs. `judge` sees the head as they leave it. */
+  follow(frame: Frame, place: Place, quaternion: readonly number[], start: Start, judge: Judge): Sighting {
     const { engine } = this;
     return engine.scratch(() => {
-      const { kernels } = engine;
       const { region, local } = regionAround(place, frame, REACH);
-      const head = writeHead(engine, local, quaternion);
-      const confidence = kernels.followHead(
-        this.#cascade,
-        stages,
-        this.#window,
-        loadPlane(engine, frame, region),
-        head,
-      );
+      const [head, plane] = [writeHead(engine, local, start === 'frontal' ? undefined : quaternion), loadPlane(engine, frame, region)];
+      engine.kernels.followHead(this.#cascade, this.#firstStage[start], this.#window, plane, head);
       const thumbnail = engine.allocate(THUMBNAIL_BYTES);
-      kernels.takeThumbnail(this.#window, thumbnail);
-      const presence = kernels.seesFace(this.#cascade, this.#window);
-      return {
-        confidence,
-        presence,
-        thumbnail: engine.read('u8', thumbnail, THUMBNAIL_BYTES),
-        // Last: V8 makes a new shape, which outlives the frame, each time that keys are added after a leading spread.
-        ...readHead(engine, head, region),
-      };
+      engine.kernels.takeThumbnail(this.#window, thumbnail);
+      const { pose, place: found } = readHead(engine, head, region);
+      const confidence = judge(plane, head);
+      return { pose, place: found, confidence, thumbnail: engine.read('u8', thumbnail, THUMBNAIL_BYTES) };
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { Frame } from '../input/image.js';
 import { gateSpan, type DetectorArrays } from '../model/detector.js';
 import type { Model } from '../model/model.js';
+import type { Judge } from './cascade.js';
 import type { Engine, Pointer } from './engine.js';
 import { writeForest } from './forest.js';
 import { readHead, toImage, toPlane, writeHead, type HeadKernels, type HeadState, type Place } from './head-region.js';
@@ -109,10 +110,10 @@ export class LoadedDetector {
   }
 
   /** Moves a head, in the octaves' pixels, through the gates. Returns their sum, or -∞ if one drops it. */
-  judge(octaves: Pointer, head: Pointer): number {
+  judge(octaves: Pointer, head: Pointer, steps = this.#stageCount): number {
     return this.engine.kernels.verifyHead(
       this.#stages,
-      this.#stageCount,
+      steps,
       this.#gates,
       this.#floors,
       this.#count,
@@ -127,7 +128,15 @@ export class LoadedDetector {
     const head = writeHead(engine, toPlane(place, region));
     const logOdds = this.judge(octaves, head);
     if (logOdds === -Infinity) return undefined;
-    const confidence = engine.kernels.probability((logOdds - this.#threshold) / TEMPERATURE);
-    return { logOdds, confidence, ...readHead(engine, head, region) };
+    const { pose, place: found } = readHead(engine, head, region);
+    return { pose, place: found, logOdds, confidence: this.#confidenceOf(logOdds) };
+  }
+
+  /** Shows a head that is aligned already to the gates alone. */
+  readonly confirm: Judge = (plane, head) =>
+    this.#confidenceOf(this.judge(this.engine.kernels.createOctaves(plane), head, 0));
+
+  #confidenceOf(logOdds: number): number {
+    return this.engine.kernels.probability((logOdds - this.#threshold) / TEMPERATURE);
   }
 }

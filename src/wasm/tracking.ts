@@ -11,7 +11,7 @@ export interface TrackingKernels extends HeadKernels {
 type TrackingEngine = Engine<TrackingKernels>;
 
 /** The f64 of a SmoothedHead (assembly/tracking/smoothing.ts). */
-const FILTER_LENGTH = 13;
+const FILTER_LENGTH = 14;
 
 export function startFilter({ pose, place }: HeadState): Float64Array {
   const filter = new Float64Array(FILTER_LENGTH);
