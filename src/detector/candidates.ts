@@ -8,6 +8,16 @@ export function sameHead(a: Place, b: Place): boolean {
   return across * across + down * down < reach * reach && a.size < 3 * b.size && b.size < 3 * a.size;
 }
 
+/** An eye, a mouth or an ear can pass for a small face. */
+function isPartOf(head: Place, part: Place): boolean {
+  const [across, down] = [head.x - part.x, head.y - part.y];
+  return part.size < head.size && across * across + down * down < 0.25 * head.size * head.size;
+}
+
+function isTaken(heads: Place[], place: Place): boolean {
+  return heads.some((head) => sameHead(head, place) || isPartOf(head, place));
+}
+
 /** A head this sure needs no second opinion from the other hits on it. */
 const SURE = 0.8;
 
@@ -20,7 +30,7 @@ export function verifyHits(
   const settled = [...known];
   const candidates: Candidate[] = [];
   for (const hit of hits) {
-    if (settled.some((place) => sameHead(place, hit))) continue;
+    if (isTaken(settled, hit)) continue;
     const candidate = verify(hit);
     if (!candidate) continue;
     candidates.push(candidate);
@@ -29,5 +39,5 @@ export function verifyHits(
   const taken = [...known];
   return candidates
     .sort((a, b) => b.logOdds - a.logOdds)
-    .filter(({ place }) => !taken.some((other) => sameHead(other, place)) && taken.push(place));
+    .filter(({ place }) => !isTaken(taken, place) && taken.push(place));
 }

@@ -49,6 +49,9 @@ export interface Candidate extends HeadState {
 /** The gates' sum is about twice as sure of itself as it should be. */
 const TEMPERATURE = 2;
 
+/** A sum in this range gets a second opinion, started from where the first ended. That counts as `worst` at least. */
+const DOUBT = { low: -1.5, high: 4.5, worst: -5 };
+
 /** A detector model, loaded into an engine. */
 export class LoadedDetector {
   readonly headPixels: number;
@@ -126,8 +129,12 @@ export class LoadedDetector {
   verify(octaves: Pointer, region: Region, place: Place): Candidate | undefined {
     const { engine } = this;
     const head = writeHead(engine, toPlane(place, region));
-    const logOdds = this.judge(octaves, head);
+    let logOdds = this.judge(octaves, head);
     if (logOdds === -Infinity) return undefined;
+    if (logOdds > DOUBT.low && logOdds < DOUBT.high) {
+      const second = this.judge(octaves, writeHead(engine, readHead(engine, head).place));
+      logOdds = (logOdds + Math.max(second, DOUBT.worst)) / 2;
+    }
     const { pose, place: found } = readHead(engine, head, region);
     return { pose, place: found, logOdds, confidence: this.#confidenceOf(logOdds) };
   }

@@ -10,13 +10,16 @@ import { chunksOf, TrainingRun } from '../run.js';
 import { ALIGNING_STAGES, trainGate } from './gates.js';
 import type { DetectorRun } from './lessons.js';
 import type { BoxedPhoto } from './photos.js';
-import { trainScan } from './scan.js';
+import { chooseFloors, trainScan, type Pruning } from './scan.js';
 import { DETECTOR_RULES, detectorDefaults, type DetectorSettings } from './settings.js';
 
 export type { DetectorSettings };
 
 /** Smaller faces are too blurred to learn from. They still keep their places from being mined. */
-const SMALLEST_TAUGHT_FACE = 30;
+const SMALLEST_TAUGHT_FACE = 32;
+
+/** The faces that this drops are nearly all ones that the gates would. */
+const FINAL_PRUNING: Pruning = { recall: 0.84, earlyLoss: 0.008 };
 
 /** Photos with a row that has no angles are taken to have every face boxed. If there are none, all photos are. */
 function sortRows(rows: readonly FaceRow[]): { taught: FaceRow[]; boxed: BoxedPhoto[] } {
@@ -37,13 +40,10 @@ function sortRows(rows: readonly FaceRow[]): { taught: FaceRow[]; boxed: BoxedPh
 
 /** The gates' sum that gives the wanted rate of false faces on photos that no forest has seen. */
 async function calibrate(run: DetectorRun, detector: DetectorArrays, photos: BoxedPhoto[]): Promise<number> {
-  const minFaceSizes = [undefined, SMALLEST_SCORED_FACE];
-  const trials = await run.map('threshold', chunksOf(photos, 16), (chunk) =>
-    run.task('tryDetector', { detector, photos: chunk, minFaceSizes }),
-  );
-  const [usual, fine] = minFaceSizes.map((_, size) => trials.flat().map((sizes) => sizes[size]));
-  const threshold = confidenceAtFalseRate(usual, run.settings.falsePerPhoto) ?? 0;
-  const { faces, recall, falsePerPhoto } = scoreDetections(fine, threshold);
+  const chunks = chunksOf(photos, 16);
+  const tried = (await run.map('threshold', chunks, (chunk) => run.task('tryDetector', { detector, photos: chunk }))).flat();
+  const threshold = confidenceAtFalseRate(tried, run.settings.falsePerPhoto) ?? 0;
+  const { faces, recall, falsePerPhoto } = scoreDetections(tried, threshold);
   const found = `${(100 * recall).toFixed(1)}% of ${faces} faces found, with ${falsePerPhoto.toFixed(2)} false a photo`;
   if (faces > 0) run.report(`on ${photos.length} held-out photos, from ${SMALLEST_SCORED_FACE} pixels up: ${found}`);
   return threshold;
@@ -86,13 +86,14 @@ export async function trainDetector(
     }
     checkpoint.dependOn(base.bytes);
     checkpoint.dependOn(photos);
-    const material = { source: { tiles, urn: urnByPose(tiles, present, 0.5), hardship: 0.4, seed }, photos };
+    const material = { source: { tiles, urn: urnByPose(tiles, present, 0.5), hardship: 0.3, seed }, photos };
 
-    const scan = await checkpoint.step('scan', () => trainScan(run, material));
+    const { scan, traces } = await checkpoint.step('scan', () => trainScan(run, material));
     const detector: DetectorArrays = { scan, stages: base.stages.slice(0, ALIGNING_STAGES), gates: [], threshold: 0 };
     for (let gate = 0; gate <= detector.stages.length; gate++) {
       detector.gates.push(await checkpoint.step(`gate ${gate}`, () => trainGate(run, material, detector)));
     }
+    scan.floors = chooseFloors(traces, FINAL_PRUNING);
     const threshold = await calibrate(
       run,
       detector,

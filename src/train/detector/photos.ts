@@ -2,7 +2,7 @@
 import { boxOfHead } from '../../cascade/head-box.js';
 import { verifyHits } from '../../detector/candidates.js';
 import { fullSearch } from '../../detector/search.js';
-import type { DetectedPhoto } from '../../evaluate/detection.js';
+import { SMALLEST_SCORED_FACE, type DetectedPhoto } from '../../evaluate/detection.js';
 import { intersectionOverUnion, type Box } from '../../input/box.js';
 import type { DetectorArrays } from '../../model/detector.js';
 import { minePhoto, type Mined, type Mining, type MiningKernels } from '../../wasm/detector-sampling.js';
@@ -39,23 +39,12 @@ export async function minePhotos(job: Mining & { photos: BoxedPhoto[]; stream: n
   return mined.flat(2);
 }
 
-export interface Trial {
-  detector: DetectorArrays;
-  photos: BoxedPhoto[];
-  /** Each is tried in turn; undefined is the default. */
-  minFaceSizes: (number | undefined)[];
-}
-
-/** Detections for each photo and size, with the gates' sum as their confidence. */
-export async function tryDetector({ detector, photos, minFaceSizes }: Trial): Promise<DetectedPhoto[][]> {
+/** Detections in each photo, down to the smallest face that is scored, with the gates' sum as their confidence. */
+export async function tryDetector(job: { detector: DetectorArrays; photos: BoxedPhoto[] }): Promise<DetectedPhoto[]> {
   const engine = await trainingEngine<MiningKernels>();
-  return mapPhotos(photos, (frame, { faces }) =>
-    minFaceSizes.map((minFaceSize) => {
-      const found = engine.scratch(() => {
-        const loaded = new LoadedDetector(engine, detector);
-        return loaded.search(frame, fullSearch(frame, loaded.headPixels, minFaceSize), verifyHits);
-      });
-      return { faces, detections: found.map((head) => ({ box: boxOfHead(head), confidence: head.logOdds })) };
-    }),
-  );
+  return mapPhotos(job.photos, (frame, { faces }) => {
+    const search = fullSearch(frame, job.detector.scan.headPixels, SMALLEST_SCORED_FACE);
+    const found = engine.scratch(() => new LoadedDetector(engine, job.detector).search(frame, search, verifyHits));
+    return { faces, detections: found.map((head) => ({ box: boxOfHead(head), confidence: head.logOdds })) };
+  });
 }

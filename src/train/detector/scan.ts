@@ -9,18 +9,25 @@ const ROUNDS = [
   { trees: 256, wanted: 0.8, every: 3 },
   { trees: 768, wanted: 1.2, every: 1 },
 ];
-/** The share of its remaining faces that the first group of trees may drop. Later groups drop less and less. */
-const EARLY_LOSS = 0.004;
+
+/** The share of varied faces that pass in the end, and the share of those that the first group of trees may drop. */
+export interface Pruning {
+  recall: number;
+  earlyLoss: number;
+}
+
+/** While it is mined with, the scan is generous, which finds more to learn from. */
+const GENEROUS: Pruning = { recall: 0.9, earlyLoss: 0.004 };
 const [LOWEST, HIGHEST] = [-32_000, 32_000];
 
 /** Direct backward pruning (Zhang and Viola 2007): only faces that pass in the end have a say in the early floors. */
-function chooseFloors(traces: Int32Array[], recall: number): Int16Array {
+export function chooseFloors(traces: Int32Array[], { recall, earlyLoss }: Pruning): Int16Array {
   const groups = traces[0].length;
   const column = (kept: Int32Array[], group: number): number[] => kept.map((trace) => trace[group]);
   const last = quantile(column(traces, groups - 1), 1 - recall);
   let kept = traces.filter((trace) => trace[groups - 1] >= last);
   return Int16Array.from({ length: groups }, (_, group) => {
-    const floor = quantile(column(kept, group), EARLY_LOSS / (group + 1));
+    const floor = quantile(column(kept, group), earlyLoss / (group + 1));
     kept = kept.filter((trace) => trace[group] >= floor);
     return Math.min(Math.max(floor - 1, LOWEST), HIGHEST);
   });
@@ -39,12 +46,13 @@ function emptyScan(headPixels: number): ScanArrays {
   return { forest, floors: Int16Array.of(0), headPixels };
 }
 
-/** Trains the soft cascade that scans the pyramid, mining hard negatives in rounds. */
-export async function trainScan(run: DetectorRun, material: Material): Promise<ScanArrays> {
-  const { samples, capacity, candidates, headPixels, scanRecall } = run.settings;
+/** Trains the soft cascade that scans the pyramid, mining hard negatives in rounds. `traces` are faces' running sums. */
+export async function trainScan(run: DetectorRun, material: Material): Promise<{ scan: ScanArrays; traces: Int32Array[] }> {
+  const { samples, capacity, candidates, headPixels } = run.settings;
   const detector: DetectorArrays = { scan: emptyScan(headPixels), stages: [], gates: [], threshold: 0 };
   const examples = new Examples(run, material, 'scan', 4 * samples);
   await examples.addVariedFaces('scan', detector, 1);
+  let traces: Int32Array[] = [];
   for (const [round, { trees, wanted, every }] of ROUNDS.entries()) {
     const name = `scan, round ${round + 1} of ${ROUNDS.length}`;
     await examples.mine(name, detector, 1 + round, { wanted: Math.ceil(wanted * samples), every, blind: round === 0 });
@@ -56,11 +64,8 @@ export async function trainScan(run: DetectorRun, material: Material): Promise<S
       coarseness: 0.35,
     });
     const [forest] = await run.map(`${name}: forest`, [settings], () => examples.boost(settings, 1 + round));
-    detector.scan = {
-      forest,
-      floors: chooseFloors(await examples.trace(forest, examples.faces.slice(0, TRACED)), scanRecall),
-      headPixels,
-    };
+    traces = await examples.trace(forest, examples.faces.slice(0, TRACED));
+    detector.scan = { forest, floors: chooseFloors(traces, GENEROUS), headPixels };
   }
-  return detector.scan;
+  return { scan: detector.scan, traces };
 }

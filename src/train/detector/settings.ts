@@ -9,8 +9,6 @@ export interface DetectorSettings {
   candidates: number;
   /** The pixels that the smallest head is scanned at. Time grows with its square. */
   headPixels: number;
-  /** The share of varied faces that the scan lets through. */
-  scanRecall: number;
   /** The share of photos held out to set the threshold. */
   validation: number;
   /** The false faces a photo that a confidence of one half stands for. */
@@ -22,7 +20,6 @@ export const DETECTOR_RULES: Rules<DetectorSettings> = {
   capacity: numberFrom(0.001, 4),
   candidates: integerFrom(1, 4096),
   headPixels: integerFrom(16, 40),
-  scanRecall: numberFrom(0.5, 1),
   validation: numberFrom(0, 0.5),
   falsePerPhoto: numberFrom(0, 100),
 };
@@ -33,7 +30,6 @@ export function detectorDefaults(faces: number): DetectorSettings {
     capacity: faces >= 5000 ? 1 : 0.4,
     candidates: 48,
     headPixels: 24,
-    scanRecall: 0.93,
     validation: 0.15,
     falsePerPhoto: 0.1,
   };
