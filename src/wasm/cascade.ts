@@ -111,7 +111,10 @@ export class Cascade {
     const { engine } = this;
     return engine.scratch(() => {
       const { region, local } = regionAround(place, frame, REACH);
-      const [head, plane] = [writeHead(engine, local, start === 'frontal' ? undefined : quaternion), loadPlane(engine, frame, region)];
+      const [head, plane] = [
+        writeHead(engine, local, start === 'frontal' ? undefined : quaternion),
+        loadPlane(engine, frame, region),
+      ];
       engine.kernels.followHead(this.#cascade, this.#firstStage[start], this.#window, plane, head);
       const thumbnail = engine.allocate(THUMBNAIL_BYTES);
       engine.kernels.takeThumbnail(this.#window, thumbnail);

@@ -41,7 +41,9 @@ function sortRows(rows: readonly FaceRow[]): { taught: FaceRow[]; boxed: BoxedPh
 /** The gates' sum that gives the wanted rate of false faces on photos that no forest has seen. */
 async function calibrate(run: DetectorRun, detector: DetectorArrays, photos: BoxedPhoto[]): Promise<number> {
   const chunks = chunksOf(photos, 16);
-  const tried = (await run.map('threshold', chunks, (chunk) => run.task('tryDetector', { detector, photos: chunk }))).flat();
+  const tried = (
+    await run.map('threshold', chunks, (chunk) => run.task('tryDetector', { detector, photos: chunk }))
+  ).flat();
   const threshold = confidenceAtFalseRate(tried, run.settings.falsePerPhoto) ?? 0;
   const { faces, recall, falsePerPhoto } = scoreDetections(tried, threshold);
   const found = `${(100 * recall).toFixed(1)}% of ${faces} faces found, with ${falsePerPhoto.toFixed(2)} false a photo`;

@@ -47,7 +47,10 @@ function emptyScan(headPixels: number): ScanArrays {
 }
 
 /** Trains the soft cascade that scans the pyramid, mining hard negatives in rounds. `traces` are faces' running sums. */
-export async function trainScan(run: DetectorRun, material: Material): Promise<{ scan: ScanArrays; traces: Int32Array[] }> {
+export async function trainScan(
+  run: DetectorRun,
+  material: Material,
+): Promise<{ scan: ScanArrays; traces: Int32Array[] }> {
   const { samples, capacity, candidates, headPixels } = run.settings;
   const detector: DetectorArrays = { scan: emptyScan(headPixels), stages: [], gates: [], threshold: 0 };
   const examples = new Examples(run, material, 'scan', 4 * samples);
