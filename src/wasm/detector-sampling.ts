@@ -5,8 +5,8 @@ import { drawScene, fillSamples, type SampleRange, type SamplingKernels } from '
 import { LoadedDetector, SCAN_FEATURES, type DetectorKernels, type Search } from './detector.js';
 import type { Engine, Pointer } from './engine.js';
 import { writeForest } from './forest.js';
-import { readHead, toPlane, writeHead, type Place } from './head-region.js';
-import { loadPlane } from './plane.js';
+import { readHead, toImage, toPlane, writeHead, type Place } from './head-region.js';
+import { loadPlane, type Region } from './plane.js';
 import { WINDOW_FEATURES } from './stages.js';
 
 export interface MiningKernels extends SamplingKernels, DetectorKernels {
@@ -96,6 +96,22 @@ export interface Mined extends Standing {
   isFace: boolean;
 }
 
+/** A tilt is the tangent of half its angle, which needs no trigonometry. Faces tilted by more are not learned. */
+const MILD_TILT = 0.2;
+
+/** A tilted photo holds new false windows. `untilted` takes a place in it back to the image's pixels. */
+function tiltPlane(
+  engine: MiningEngine,
+  upright: Pointer,
+  region: Region,
+  tilt: number,
+): { plane: Pointer; untilted(place: Place): Place } {
+  const [cosine, sine] = [1 - tilt * tilt, 2 * tilt].map((part) => part / (1 + tilt * tilt));
+  const plane = engine.kernels.createPlane(region.width, region.height);
+  engine.kernels.warp(upright, 0, 0, cosine, sine, -sine, cosine, plane);
+  return { plane, untilted: ({ x, y, size }) => toImage({ x: x * cosine - y * sine, y: x * sine + y * cosine, size }, region) };
+}
+
 /** The windows of a photo that the detector so far lets through. */
 export function minePhoto(engine: MiningEngine, job: Mining, { frame, search, isFace, stream }: MinedPhoto): Mined[] {
   const { kernels } = engine;
@@ -103,7 +119,9 @@ export function minePhoto(engine: MiningEngine, job: Mining, { frame, search, is
     const loaded = new LoadedDetector(engine, job.detector);
     const random = kernels.createRandom(job.seed, stream);
     const below = (limit: number): number => kernels.randomBelow(random, limit);
-    const plane = loadPlane(engine, frame, search.region);
+    const { region } = search;
+    const tilt = below(3) === 0 ? 0 : ((below(201) - 100) / 100) * (below(2) === 0 ? 1 : MILD_TILT);
+    const { plane, untilted } = tiltPlane(engine, loadPlane(engine, frame, region), region, tilt);
     if (below(2) === 0) kernels.varyPhoto(plane, below(2) === 0, random);
     const octaves = kernels.createOctaves(plane);
     const anywhere = (): Place => ({
@@ -121,8 +139,8 @@ export function minePhoto(engine: MiningEngine, job: Mining, { frame, search, is
       engine.scratch(() => {
         const head = writeHead(engine, toPlane(place, search.region));
         const standing = describe(engine, job, loaded, octaves, head, features);
-        const verdict = standing.sum > -Infinity ? isFace(readHead(engine, head, search.region).place) : undefined;
-        if (verdict === undefined) return;
+        const verdict = standing.sum > -Infinity ? isFace(untilted(readHead(engine, head).place)) : undefined;
+        if (verdict === undefined || (verdict && Math.abs(tilt) > MILD_TILT)) return;
         mined.push({ features: engine.read('u8', features, widthOf(job)), isFace: verdict, ...standing });
         if (!verdict) falseOnes++;
       });

@@ -8,9 +8,9 @@ import { Examples, quantile, TRACED, type DetectorRun, type Material } from './l
  * are past recognition. Few false windows reach a late gate, so it takes more views of each photo.
  */
 const GATES = [
-  { trees: 448, edges: [], loss: 0.035, views: 1 },
-  { trees: 384, edges: [35], loss: 0.02, views: 1 },
-  { trees: 576, edges: [25, 50], loss: 0.002, views: 3 },
+  { trees: 448, edges: [], loss: 0.025, views: 1 },
+  { trees: 384, edges: [35], loss: 0.015, views: 2 },
+  { trees: 640, edges: [25, 50], loss: 0.002, views: 4 },
 ];
 
 /** The stages that a detector takes from its base. */

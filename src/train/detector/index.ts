@@ -19,7 +19,7 @@ export type { DetectorSettings };
 const SMALLEST_TAUGHT_FACE = 32;
 
 /** The faces that this drops are nearly all ones that the gates would. */
-const FINAL_PRUNING: Pruning = { recall: 0.84, earlyLoss: 0.008 };
+const FINAL_PRUNING: Pruning = { recall: 0.9, earlyLoss: 0.006 };
 
 /** Photos with a row that has no angles are taken to have every face boxed. If there are none, all photos are. */
 function sortRows(rows: readonly FaceRow[]): { taught: FaceRow[]; boxed: BoxedPhoto[] } {
@@ -88,7 +88,7 @@ export async function trainDetector(
     }
     checkpoint.dependOn(base.bytes);
     checkpoint.dependOn(photos);
-    const material = { source: { tiles, urn: urnByPose(tiles, present, 0.5), hardship: 0.3, seed }, photos };
+    const material = { source: { tiles, urn: urnByPose(tiles, present, 0.5), hardship: 0.4, seed }, photos };
 
     const { scan, traces } = await checkpoint.step('scan', () => trainScan(run, material));
     const detector: DetectorArrays = { scan, stages: base.stages.slice(0, ALIGNING_STAGES), gates: [], threshold: 0 };

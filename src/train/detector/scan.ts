@@ -17,7 +17,7 @@ export interface Pruning {
 }
 
 /** While it is mined with, the scan is generous, which finds more to learn from. */
-const GENEROUS: Pruning = { recall: 0.9, earlyLoss: 0.004 };
+const GENEROUS: Pruning = { recall: 0.94, earlyLoss: 0.004 };
 const [LOWEST, HIGHEST] = [-32_000, 32_000];
 
 /** Direct backward pruning (Zhang and Viola 2007): only faces that pass in the end have a say in the early floors. */

@@ -33,15 +33,16 @@ export interface TileJob {
   seed: number;
 }
 
-/** Below this, the base's word on where the head lies is not taken. */
+/** Below this, the base's word is not taken, and a bare box is left out. Such faces teach a detector to see things. */
 const MIN_LABEL_CONFIDENCE = 0.1;
 
-function labelFace(engine: TileEngine, frame: Frame, row: FaceRow, base?: Cascade): TileFace {
+function labelFace(engine: TileEngine, frame: Frame, row: FaceRow, base?: Cascade): TileFace | undefined {
   const { box } = row;
   const complete = row.head && row.yaw !== undefined && row.pitch !== undefined && row.roll !== undefined;
   const guess = complete ? undefined : base?.estimate(frame, placeOfBox(box));
   const trusted =
     guess && guess.confidence >= MIN_LABEL_CONFIDENCE && intersectionOverUnion(boxOfHead(guess), box) > 0.5;
+  if (row.yaw === undefined && !trusted) return undefined;
   const { yaw = guess?.pose.yaw ?? 0, pitch = guess?.pose.pitch ?? 0, roll = guess?.pose.roll ?? 0 } = row;
   const pose = engine.scratch(() => poseOfAngles(engine, { yaw, pitch, roll }));
   return { box, head: row.head ?? (trusted ? guess.place : placeOfHeadIn(box, pose)), quaternion: pose.quaternion };
@@ -85,7 +86,8 @@ export async function cutTiles({ photos, tiles, backgrounds, base, seed }: TileJ
   await mapPhotos(photos, (frame, { faces, background }) => {
     for (const { row, tile } of faces) {
       checkRow(row, frame);
-      cutTile(engine, frame, labelFace(engine, frame, row, labeller), tiles, tile);
+      const face = labelFace(engine, frame, row, labeller);
+      if (face) cutTile(engine, frame, face, tiles, tile);
     }
     if (!backgrounds || background === undefined) return;
     const box = backgroundBox(
