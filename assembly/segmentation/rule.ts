@@ -1,8 +1,8 @@
 // The learned pose rule: a linear model of a distribution over the 13 poses (Geng and Xia 2014).
 import { allocate } from '../arena';
 import { sumOfFloats } from '../features/lanes';
-import { POSES } from './classify';
-import { describePose, faceWindow, headWindow, POSE_FEATURES } from './descriptor';
+import { POSES, Sites } from './classify';
+import { describePose, measureSupport, POSE_FEATURES, wholeWindow } from './descriptor';
 import { Field } from './field';
 import { Scene } from './scene';
 
@@ -47,9 +47,9 @@ function medianYaw(shares: usize): f64 {
  * weights: i8 [pose][feature]. terms: an f32 bias for each pose, then what one unit of a weight is worth.
  * Returns 14 f64: each pose's probability, then their median yaw.
  */
-export function applyPoseRule(scene: Scene, maps: Field, weights: usize, terms: usize): usize {
+export function applyPoseRule(sites: Sites, scene: Scene, maps: Field, weights: usize, terms: usize): usize {
   const descriptor = allocate(POSE_FEATURES);
-  describePose(scene, maps, headWindow(maps), faceWindow(maps), descriptor);
+  describePose(scene, maps, measureSupport(sites), wholeWindow(maps), descriptor);
   const result = allocate((POSES + 1) * 8);
   for (let pose = 0; pose < POSES; pose++) {
     const score = weigh(descriptor, weights + pose * POSE_FEATURES) * load<f32>(terms + POSES * 4);

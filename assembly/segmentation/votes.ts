@@ -49,6 +49,13 @@ export function mostVotedPose(votes: usize): i32 {
   return best;
 }
 
+/** A forest spreads its doubt of the pose evenly over the classes. Takes that even part, which says nothing, away. */
+@inline
+export function aboveDoubt(sums: v128): v128 {
+  const least = v128.not(largestLane(v128.not(v128.shuffle<i32>(sums, sums, 0, 1, 2, 2))));
+  return v128.and(i16x8.sub_sat_s(sums, least), classLanes());
+}
+
 /** Each site's class probabilities: the mean of the 13 forests, weighted by the face parts' votes. */
 export function mixForests(sites: Sites): usize {
   const votes = countVotes(sites, FACE_PARTS);
@@ -61,16 +68,12 @@ export function mixForests(sites: Sites): usize {
     let high = f32x4.splat(0);
     for (let pose = 0; pose < POSES; pose++) {
       const weight = v128.load32_splat(weights + pose * 4);
-      low = f32x4.add(low, f32x4.mul(lowFloats(sites.sum(pose, site)), weight));
-      high = f32x4.add(high, f32x4.mul(highFloats(sites.sum(pose, site)), weight));
+      const own = aboveDoubt(sites.sum(pose, site));
+      low = f32x4.add(low, f32x4.mul(lowFloats(own), weight));
+      high = f32x4.add(high, f32x4.mul(highFloats(own), weight));
     }
-    // A forest spreads its doubt of the pose evenly over the classes. That even part says nothing of the class.
-    high = v128.shuffle<f32>(high, high, 0, 1, 0, 1);
-    let even = f32x4.pmin(low, high);
-    even = f32x4.pmin(even, v128.shuffle<f32>(even, even, 2, 3, 0, 1));
-    even = f32x4.pmin(even, v128.shuffle<f32>(even, even, 1, 0, 3, 2));
-    low = f32x4.mul(f32x4.sub(low, even), f32x4(1, 1, 1, PART_WEIGHT));
-    high = f32x4.mul(f32x4.sub(high, even), f32x4(PART_WEIGHT, PART_WEIGHT, 0, 0));
+    low = f32x4.mul(low, f32x4(1, 1, 1, PART_WEIGHT));
+    high = f32x4.mul(high, f32x4.splat(PART_WEIGHT));
     // With no preference at all, the site is background.
     v128.store(mixed + (site << 4), toProbabilities(f32x4.add(low, f32x4(1e-3, 0, 0, 0)), high));
   }

@@ -5,7 +5,7 @@ export const CROP_HEIGHT = 512;
 const [MIN_CROP_WIDTH, MAX_CROP_WIDTH, WIDTH_GRAIN] = [256, 768, 16];
 
 /** The head's frame, in face sizes, and how far its centre lies above the face's. */
-const [HEAD_WIDTH, HEAD_HEIGHT, HEAD_RISE] = [1.65, 1.76, 0.04];
+const [HEAD_WIDTH, HEAD_HEIGHT, HEAD_RISE] = [1.65, 1.65, 0.12];
 
 /** FASSEG's whole-head framing around a face. A box that covers the whole image is taken as framed already. */
 export function headAround({ x, y, width, height }: Box, image: { width: number; height: number }): Box {

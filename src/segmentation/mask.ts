@@ -37,8 +37,9 @@ export function unknownClass(name: string, value: number, index: number, width: 
 
 export function checkMask(mask: Mask, name = 'the mask'): void {
   const sides = [mask?.x, mask?.y, mask?.width, mask?.height];
-  if (!sides.every((side) => Number.isInteger(side) && side >= 0) || !ArrayBuffer.isView(mask.data)) {
-    throw invalidMask(name, 'must be { x, y, width, height, data }, in whole pixels');
+  const isWhole = sides.every((side, index) => Number.isInteger(side) && side >= index >> 1);
+  if (!isWhole || !/^Uint8(Clamped)?Array$/.test(mask.data?.[Symbol.toStringTag])) {
+    throw invalidMask(name, 'must be { x, y, width, height, data }, in whole pixels and with a Uint8Array');
   }
   const { data, width, height } = mask;
   if (data.length !== width * height) throw invalidMask(name, `is ${width}×${height}, but holds ${data.length} values`);

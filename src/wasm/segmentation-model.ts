@@ -23,7 +23,7 @@ export const POSES = 13;
 /** A model holds the forests of 0° to 90°. Those of the negative poses are their mirror images. */
 export const STORED_POSES = 7;
 export const CLASSES = 6;
-export const POSE_FEATURES = 5264;
+export const POSE_FEATURES = 7056;
 export const MAX_TREES = 256;
 export const MAX_CRF_ROUNDS = 8;
 

@@ -1,7 +1,7 @@
 import type { Frame } from '../input/image.js';
 import { cropColour, type View } from './colour.js';
 import type { Engine, Pointer } from './engine.js';
-import { CLASSES, POSE_FEATURES, POSES, type ForestArrays, type Forests } from './segmentation-model.js';
+import { CLASSES, POSE_FEATURES, POSES, STORED_POSES, type ForestArrays, type Forests } from './segmentation-model.js';
 import { ClassifiedCrop, NODE_PITCH, type SegmentationKernels } from './segmentation.js';
 
 type Drawing = [
@@ -50,10 +50,20 @@ export interface SegmentationTrainingKernels extends SegmentationKernels {
     seed: number,
     stream: number,
   ): Pointer;
+  collectBallots(sites: Pointer, capacity: number): Pointer;
+  fitGains(ballots: Pointer, perView: number, poses: Pointer, views: number, level: number): Pointer;
+  scaleParts(leaves: Pointer, count: number, gain: number): void;
   grownLeafCount(grower: Pointer): number;
   grownTests(grower: Pointer): Pointer;
   grownThresholds(grower: Pointer): Pointer;
-  describeJitteredPoses(scene: Pointer, maps: Pointer, count: number, seed: number, stream: number): Pointer;
+  describeJitteredPoses(
+    sites: Pointer,
+    scene: Pointer,
+    maps: Pointer,
+    count: number,
+    seed: number,
+    stream: number,
+  ): Pointer;
   fitPoseRule(
     descriptors: Pointer,
     yaws: Pointer,
@@ -61,6 +71,7 @@ export interface SegmentationTrainingKernels extends SegmentationKernels {
     epochs: number,
     spread: number,
     decay: number,
+    trust: number,
     seed: number,
     weights: Pointer,
     terms: Pointer,
@@ -74,6 +85,9 @@ const LINE = 64;
 const [PATCH_LINES, CONTEXT_LINES] = [36, 14];
 export const [PATCH_RECORD_BYTES, CONTEXT_RECORD_BYTES] = [PATCH_LINES * LINE, CONTEXT_LINES * LINE];
 export const SCORE_BYTES = 16;
+/** The most ballots kept of a view, and their bytes. */
+const BALLOTS = 192;
+export const BALLOT_BYTES = BALLOTS * 32;
 const LATTICE_PITCH = 8;
 
 export interface Stream {
@@ -119,12 +133,7 @@ function loadView(engine: TrainingEngine, { frame, view, blur, colours }: Augmen
   return colour;
 }
 
-export function classifyView(
-  engine: TrainingEngine,
-  forests: Forests,
-  augmented: Augmented,
-  step?: number,
-): ClassifiedCrop {
+function classifyView(engine: TrainingEngine, forests: Forests, augmented: Augmented, step?: number): ClassifiedCrop {
   return new ClassifiedCrop(engine, forests, loadView(engine, augmented), augmented.view, step);
 }
 
@@ -207,6 +216,7 @@ export function describePoses(
     const crop = classifyView(engine, forests, augmented);
     const count = target.length / POSE_FEATURES;
     const descriptors = engine.kernels.describeJitteredPoses(
+      crop.sites,
       crop.scene,
       crop.maps,
       count,
@@ -346,6 +356,7 @@ export interface PoseRuleJob {
   epochs: number;
   spread: number;
   decay: number;
+  trust: number;
   seed: number;
 }
 
@@ -361,10 +372,40 @@ export function fitPoseRule(engine: TrainingEngine, job: PoseRuleJob): { weights
       job.epochs,
       job.spread,
       job.decay,
+      job.trust,
       job.seed,
       weights,
       terms,
     );
     return { weights: engine.read('i8', weights, count), terms: engine.read('f32', terms, POSES + 1) };
+  });
+}
+
+/** Fills `target` with what Algorithm 1 would vote on in the view. */
+export function collectBallots(
+  engine: TrainingEngine,
+  forests: Forests,
+  augmented: Augmented,
+  target: Uint8Array,
+): void {
+  engine.scratch(() => {
+    const ballots = engine.kernels.collectBallots(classifyView(engine, forests, augmented).sites, BALLOTS);
+    target.set(engine.view('u8', ballots, target.length));
+  });
+}
+
+/** A gain for each stored pose. `poses` holds each view's. */
+export function fitGains(engine: TrainingEngine, ballots: Uint8Array, poses: Uint8Array, level: number): Float64Array {
+  return engine.scratch(() => {
+    const gains = engine.kernels.fitGains(engine.write(ballots), BALLOTS, engine.write(poses), poses.length, level);
+    return engine.read('f64', gains, STORED_POSES);
+  });
+}
+
+export function scaleParts(engine: TrainingEngine, leaves: Int8Array, gain: number): Int8Array {
+  return engine.scratch(() => {
+    const scaled = engine.write(leaves);
+    engine.kernels.scaleParts(scaled, leaves.length / CLASSES, gain);
+    return engine.read('i8', scaled, leaves.length);
   });
 }

@@ -17,7 +17,7 @@ export interface SegmentationKernels extends ColourKernels, SegmentationModelKer
   refineUnary(crf: Pointer, trees: Pointer): void;
   solveMeanField(crf: Pointer): Pointer;
   faceEvidence(maps: Pointer): number;
-  applyPoseRule(scene: Pointer, maps: Pointer, weights: Pointer, terms: Pointer): Pointer;
+  applyPoseRule(sites: Pointer, scene: Pointer, maps: Pointer, weights: Pointer, terms: Pointer): Pointer;
   renderField(
     field: Pointer,
     left: number,
@@ -40,7 +40,7 @@ const STRIP_PIXELS = 2 ** 15;
 export class ClassifiedCrop {
   readonly #kernels: SegmentationKernels;
   readonly #crop: Pointer;
-  readonly #sites: Pointer;
+  readonly sites: Pointer;
   readonly #mixed: Pointer;
   /** The probability maps on the CRF's grid. */
   readonly maps: Pointer;
@@ -56,11 +56,11 @@ export class ClassifiedCrop {
   ) {
     const kernels = (this.#kernels = engine.kernels);
     this.#crop = kernels.createCrop(colour);
-    this.#sites = step
+    this.sites = step
       ? kernels.classifyPixels(forests.poses, this.#crop, step)
       : kernels.classifySuperpixels(forests.poses, this.#crop);
-    this.#mixed = kernels.mixForests(this.#sites);
-    const maps = kernels.probabilityMaps(this.#sites, this.#mixed, NODE_PITCH);
+    this.#mixed = kernels.mixForests(this.sites);
+    const maps = kernels.probabilityMaps(this.sites, this.#mixed, NODE_PITCH);
     this.maps = kernels.resampleField(maps, size.width / NODE_PITCH, size.height / NODE_PITCH);
   }
 
@@ -70,7 +70,7 @@ export class ClassifiedCrop {
 
   /** Algorithm 1. `classes` is a bit set, and `winner` an index into `votes`. */
   vote(classes: number): { votes: number[]; winner: number } {
-    const votes = this.#kernels.countVotes(this.#sites, classes);
+    const votes = this.#kernels.countVotes(this.sites, classes);
     return { votes: Array.from(this.engine.view('i32', votes, POSES)), winner: this.#kernels.mostVotedPose(votes) };
   }
 
@@ -78,7 +78,7 @@ export class ClassifiedCrop {
   applyRule({ weights, terms }: PoseRule): { shares: number[]; median: number } {
     const result = this.engine.view(
       'f64',
-      this.#kernels.applyPoseRule(this.scene, this.maps, weights, terms),
+      this.#kernels.applyPoseRule(this.sites, this.scene, this.maps, weights, terms),
       POSES + 1,
     );
     return { shares: Array.from(result.subarray(0, POSES)), median: result[POSES] };
@@ -99,7 +99,7 @@ export class ClassifiedCrop {
   /** The probabilities over `part` of the photo, where the crop covers `head`: six maps, then the likeliest class. */
   render(smoothing: boolean, head: Box, part: Box): Uint8Array[] {
     const kernels = this.#kernels;
-    const field = smoothing ? kernels.solveMeanField(this.crf()) : kernels.probabilityMaps(this.#sites, this.#mixed, 1);
+    const field = smoothing ? kernels.solveMeanField(this.crf()) : kernels.probabilityMaps(this.sites, this.#mixed, 1);
     const { width, height } = part;
     const planes = Array.from({ length: CLASSES + 1 }, () => new Uint8Array(width * height));
     const stripRows = Math.ceil(STRIP_PIXELS / width);

@@ -10,3 +10,4 @@ export {
 } from './samples';
 export { createGrower, grownLeafCount, grownTests, grownThresholds } from './tree';
 export { describeJitteredPoses, fitPoseRule } from './rule';
+export { collectBallots, fitGains, scaleParts } from './calibration';

@@ -27,8 +27,8 @@ function drawFrom(list: usize, count: i32, random: Random): u32 {
 }
 
 /**
- * One tree of a pose's random forest, on `ownCount` samples of that pose and `rivalCount` face parts of other poses,
- * drawn with replacement. A rival counts equally toward every class, so the forest is sure only of its own pose.
+ * One tree of a pose's random forest, on `ownCount` samples of that pose and `rivalCount` of other poses, drawn with
+ * replacement. A rival's eye, nose or mouth counts equally toward every class, so the forest is sure only of its own.
  * classes: a byte for each of `samples`. weights: two bytes for each, its weight as the pose's own and as a rival.
  */
 export function growPoseTree(
@@ -52,13 +52,13 @@ export function growPoseTree(
   for (let sample = 0; sample < samples; sample++) {
     let part = <i32>load<u8>(classes + sample);
     const asOwn = <i32>load<u8>(weights + sample * 2);
-    const asRival = part >= EYES ? <i32>load<u8>(weights + sample * 2, 1) : 0;
+    const asRival = (<i32>load<u8>(weights + sample * 2, 1)) >> (part >= EYES ? 0 : 1);
     if (asOwn + asRival == 0) continue;
     if (random.below(asOwn + asRival) < asOwn) {
       store<i32>(own + ownListed * 8, sample);
       store<i32>(own + ownListed++ * 8, (ownTotal += asOwn + asRival), 4);
     } else {
-      part = RIVAL;
+      if (part >= EYES) part = RIVAL;
       store<i32>(rivals + rivalsListed * 8, sample);
       store<i32>(rivals + rivalsListed++ * 8, (rivalTotal += asOwn + asRival), 4);
     }

@@ -2,8 +2,17 @@
 import { allocate, allocateZeroed } from '../../arena';
 import { roundLanes, sumOfFloats } from '../../features/lanes';
 import { Random } from '../../random';
-import { POSES } from '../classify';
-import { createWindow, describePose, faceWindow, headWindow, POSE_FEATURES, Window } from '../descriptor';
+import { POSES, Sites } from '../classify';
+import {
+  createWindow,
+  describePose,
+  FIRST_SUPPORT,
+  measureSupport,
+  POSE_FEATURES,
+  SUPPORT_COPIES,
+  wholeWindow,
+  Window,
+} from '../descriptor';
 import { Field } from '../field';
 import { toDistribution, yawOfPose } from '../rule';
 import { Scene } from '../scene';
@@ -12,7 +21,7 @@ const VECTOR_BYTES = POSE_FEATURES * 4;
 /** The first step, for descriptors of unit length. Steps fall evenly to zero. */
 const RATE = 1.5;
 /** How far a window moves and grows, as a share of its size. */
-const JITTER = 0.025;
+const JITTER = 0.015;
 
 function jittered(window: Window, mirrored: bool, random: Random): Window {
   const x = window.x + window.width * random.uniform(-JITTER, JITTER);
@@ -22,15 +31,22 @@ function jittered(window: Window, mirrored: bool, random: Random): Window {
 }
 
 /** `count` descriptors of one crop, through slightly different windows. Every second is of its mirror image. */
-export function describeJitteredPoses(scene: Scene, maps: Field, count: i32, seed: u32, stream: u32): usize {
+export function describeJitteredPoses(
+  sites: Sites,
+  scene: Scene,
+  maps: Field,
+  count: i32,
+  seed: u32,
+  stream: u32,
+): usize {
   const random = Random.create(seed, stream);
   const descriptors = allocate(count * POSE_FEATURES);
-  const head = headWindow(maps);
-  const face = faceWindow(maps);
+  const head = wholeWindow(maps);
+  const support = measureSupport(sites);
   for (let copy = 0; copy < count; copy++) {
     const mirrored = copy % 2 == 1;
     const target = descriptors + copy * POSE_FEATURES;
-    describePose(scene, maps, jittered(head, mirrored, random), jittered(face, mirrored, random), target);
+    describePose(scene, maps, support, jittered(head, mirrored, random), target);
   }
   return descriptors;
 }
@@ -92,6 +108,18 @@ function quantise(values: usize, weights: usize): f32 {
   return largest / 127;
 }
 
+/**
+ * Adds `trust` × a forest's mean support to its own pose's score. Descent alone gives the support too little weight
+ * where people are few: it is measured as on unseen people, while the other features can be learned by heart.
+ */
+function trustForests(values: usize, trust: f64): void {
+  const weight = <f32>(trust / (3 * 255 * SUPPORT_COPIES));
+  for (let place = 0; place < POSES * SUPPORT_COPIES; place++) {
+    const own = values + (place % POSES) * VECTOR_BYTES + (FIRST_SUPPORT + place * 4) * 4;
+    v128.store(own, f32x4.add(v128.load(own), f32x4(weight, weight, weight, 0)));
+  }
+}
+
 /** A pose whose share is this close to its label's is not worth a pass over the weights. */
 const NEGLIGIBLE_ERROR = 0.002;
 
@@ -103,6 +131,7 @@ export function fitPoseRule(
   epochs: i32,
   spread: f64,
   decay: f64,
+  trust: f64,
   seed: u32,
   weights: usize,
   terms: usize,
@@ -146,6 +175,7 @@ export function fitPoseRule(
     if (shrinkage < 0.5) shrinkage = 1;
   }
 
+  trustForests(values, trust / shrinkage);
   const unit = quantise(values, weights) * shrinkage;
   for (let pose = 0; pose < POSES; pose++) {
     store<f32>(terms + pose * 4, <f32>(load<f64>(biases + pose * 8) - unit * dot(values + pose * VECTOR_BYTES, mean)));

@@ -9,7 +9,7 @@ import { TRAINING_RULES, type TrainingOptions } from '../types.js';
 import { checkYaws } from '../yaws.js';
 import { assignFolds } from './plan.js';
 import { SEGMENTATION_DEFAULTS, SEGMENTATION_RULES, type SegmentationSettings } from './settings.js';
-import { trainCrfRound, trainPoseForests, trainPoseRule, type Arrays, type Run } from './stages.js';
+import { calibrateForests, trainCrfRound, trainPoseForests, trainPoseRule, type Arrays, type Run } from './stages.js';
 
 export type { SegmentationSettings };
 
@@ -45,7 +45,7 @@ export async function trainSegmentation(
   const files = faces.flatMap(({ image, mask }) => [image, mask ?? []].flat());
   run.checkpoint.dependOn([faces, await pMap(new Set(files), stampOf, { concurrency: 16 })]);
   try {
-    const forests = await trainPoseForests(run, masked);
+    const forests = await calibrateForests(run, masked, await trainPoseForests(run, masked));
     const rule = await trainPoseRule(run, faces, forests);
     const crf: Arrays = {};
     for (let round = 0; round < run.settings.crfRounds; round++) {

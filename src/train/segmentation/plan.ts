@@ -20,7 +20,7 @@ export interface PlannedView {
 const MAX_VIEWS_OF_A_FACE = 32;
 const PROFILE = (STORED_POSES - 1) * POSE_STEP;
 
-function storedPoseOf(yaw: number): number {
+export function storedPoseOf(yaw: number): number {
   return Math.round(Math.min(Math.abs(yaw), PROFILE) / POSE_STEP);
 }
 

@@ -22,8 +22,12 @@ export interface SegmentationSettings {
   patchesPerTree: number;
   /** Degrees of yaw at which a face stops counting toward a pose. */
   poseWidth: number;
-  /** Face parts of other poses that each tree draws, for each patch of its own. */
+  /** Patches of other poses that each tree draws, for each patch of its own. */
   rivals: number;
+  /** Views on which the forests are calibrated alike. */
+  calibrationViews: number;
+  /** The mean gain of eyes, nose and mouth after calibration. The higher, the more sites vote. */
+  partGain: number;
 
   /** Rounds of boosted trees in the CRF's unary term. 0 trains no CRF. */
   crfRounds: number;
@@ -37,36 +41,44 @@ export interface SegmentationSettings {
   /** Views of all faces that the pose rule learns from, and the descriptors taken from each. */
   ruleViews: number;
   descriptorsPerView: number;
+  /** Takes the place of `jitter` for the pose rule. */
+  ruleJitter: number;
   ruleEpochs: number;
   /** Degrees over which a face's yaw is spread among the poses. */
   ruleSpread: number;
   ruleDecay: number;
+  /** How much a forest's support for the face parts adds to its own pose's score, beyond what is learned. */
+  ruleTrust: number;
 }
 
 export const SEGMENTATION_DEFAULTS: SegmentationSettings = {
   jitter: 1,
   sideways: 0.08,
   wear: 0.15,
-  folds: 3,
-  views: 3000,
-  patchesPerView: 100,
-  trees: 16,
-  depth: 11,
+  folds: 2,
+  views: 2400,
+  patchesPerView: 110,
+  trees: 10,
+  depth: 12,
   minLeaf: 8,
-  patchesPerTree: 30_000,
-  poseWidth: 18,
-  rivals: 0.5,
-  crfRounds: 2,
-  crfViews: 3000,
-  nodesPerView: 200,
-  crfTrees: 32,
-  crfDepth: 9,
-  crfRate: 0.3,
+  patchesPerTree: 40_000,
+  poseWidth: 20,
+  rivals: 1,
+  calibrationViews: 400,
+  partGain: 1,
+  crfRounds: 3,
+  crfViews: 2200,
+  nodesPerView: 350,
+  crfTrees: 48,
+  crfDepth: 10,
+  crfRate: 0.25,
   ruleViews: 6000,
   descriptorsPerView: 4,
-  ruleEpochs: 10,
+  ruleJitter: 0.7,
+  ruleEpochs: 4,
   ruleSpread: 6,
   ruleDecay: 0.001,
+  ruleTrust: 0,
 };
 
 export const SEGMENTATION_RULES: Rules<SegmentationSettings> = {
@@ -82,6 +94,8 @@ export const SEGMENTATION_RULES: Rules<SegmentationSettings> = {
   patchesPerTree: integerFrom(1, 1_000_000),
   poseWidth: numberFrom(8, 180),
   rivals: numberFrom(0, 4),
+  calibrationViews: integerFrom(1, 100_000),
+  partGain: numberFrom(0.5, 1.5),
   crfRounds: integerFrom(0, MAX_CRF_ROUNDS),
   crfViews: integerFrom(1, 100_000),
   nodesPerView: integerFrom(1, 8000),
@@ -90,7 +104,9 @@ export const SEGMENTATION_RULES: Rules<SegmentationSettings> = {
   crfRate: numberFrom(0.01, 1),
   ruleViews: integerFrom(1, 1_000_000),
   descriptorsPerView: integerFrom(1, 64),
+  ruleJitter: numberFrom(0, 2),
   ruleEpochs: integerFrom(1, 1000),
   ruleSpread: numberFrom(1, 45),
   ruleDecay: numberFrom(0, 1),
+  ruleTrust: numberFrom(0, 32),
 };

@@ -1,17 +1,22 @@
-// The three stages of training: the paper's forests, the CRF's rounds and the learned pose rule.
+// The stages of training: the paper's forests, their calibration, the CRF's rounds and the learned pose rule.
 import { TrainingError } from '../../errors.js';
 import { encodeModel } from '../../model/file.js';
 import type { NumberArray } from '../../model/model.js';
 import { rowsByPhoto } from '../../node/face-row.js';
 import { POSE_FEATURES, POSE_STEP, STORED_POSES, type ForestArrays } from '../../wasm/segmentation-model.js';
 import {
+  BALLOT_BYTES,
   CONTEXT_RECORD_BYTES,
+  fitGains,
+  scaleParts,
+  type TrainingEngine,
   PATCH_RECORD_BYTES,
   SCORE_BYTES,
   type Samples,
 } from '../../wasm/segmentation-training.js';
+import { trainingEngine } from '../engine.js';
 import { sharedBytes, type TrainingRun } from '../run.js';
-import { planViews, weighViews, type PlannedView, type TrainingFace } from './plan.js';
+import { planViews, storedPoseOf, weighViews, type PlannedView, type TrainingFace } from './plan.js';
 import type { SegmentationSettings } from './settings.js';
 import type * as Tasks from './worker.js';
 
@@ -114,6 +119,28 @@ export async function trainPoseForests(run: Run, faces: TrainingFace[]): Promise
   );
 }
 
+/** Scales each pose's forests, so that none wins more than its share of Algorithm 1's votes. */
+export async function calibrateForests(run: Run, faces: TrainingFace[], forests: Arrays[]): Promise<Arrays[]> {
+  const engine: TrainingEngine = await trainingEngine();
+  const gains = await run.checkpoint.step('calibration', async () => {
+    const views = planViews(faces, run.settings.calibrationViews, 0.5);
+    const [ballots, ballotsOf] = sharedParts(views, BALLOT_BYTES);
+    await run.map('calibration', photoJobs(run, 3, views, ballotsOf, forests), (job) =>
+      run.task('collectBallots', job),
+    );
+    const poses = Uint8Array.from(views, ({ yaw }) => storedPoseOf(yaw));
+    return fitGains(engine, ballots, poses, run.settings.partGain);
+  });
+  run.report(`gains of the forests from 0° to 90°: ${Array.from(gains, (gain) => gain.toFixed(2)).join(', ')}`);
+  return forests.map((arrays) => {
+    const scaled = Array.from(gains, (gain, pose) => {
+      const name = `pose${pose * POSE_STEP}.leaves`;
+      return [name, scaleParts(engine, arrays[name] as Int8Array, gain)] as const;
+    });
+    return { ...arrays, ...Object.fromEntries(scaled) };
+  });
+}
+
 /** One more round of the CRF's unary term. `forests` holds the earlier rounds. */
 export async function trainCrfRound(
   run: Run,
@@ -157,13 +184,13 @@ export async function trainPoseRule(run: Run, faces: TrainingFace[], forests: Ar
   const rule = await run.checkpoint.step('pose rule', async () => {
     const views = planViews(faces, ruleViews, 0.5);
     const [descriptors, descriptorsOf] = sharedParts(views, descriptorsPerView * POSE_FEATURES);
-    await run.map('pose rule: faces', photoJobs(run, 2, views, descriptorsOf, forests), (job) =>
-      run.task('describePoses', job),
-    );
+    const settings = { ...run.settings, jitter: run.settings.ruleJitter };
+    const jobs = photoJobs(run, 2, views, descriptorsOf, forests);
+    await run.map('pose rule: faces', jobs, (job) => run.task('describePoses', { ...job, settings }));
     const yaws = new Float32Array(
       views.flatMap(({ yaw }) => Array.from({ length: descriptorsPerView }, (_, copy) => (copy % 2 ? -yaw : yaw))),
     );
-    const job = { descriptors, yaws, epochs, spread, decay, seed: run.seed };
+    const job = { descriptors, yaws, epochs, spread, decay, trust: run.settings.ruleTrust, seed: run.seed };
     return (await run.map('pose rule: fit', [job], (only) => run.task('fitPoseRule', only)))[0];
   });
   return named('rule', rule);

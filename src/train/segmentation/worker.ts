@@ -69,6 +69,12 @@ export function sampleContext(job: PhotoJob<ContextSamples>): Promise<void> {
   );
 }
 
+export function collectBallots(job: PhotoJob<Uint8Array>): Promise<void> {
+  return eachView(job, false, (engine, view, _, { face, target }) =>
+    kernels.collectBallots(engine, forestsFor(engine, job, face.fold), view, target),
+  );
+}
+
 export function describePoses(job: PhotoJob<Uint8Array>): Promise<void> {
   return eachView(job, false, (engine, view, _, { face, target }) =>
     kernels.describePoses(engine, forestsFor(engine, job, face.fold), view, target),
