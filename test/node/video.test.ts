@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { readVideo } from 'headpose-forest/node';
 import { saveVideo } from '../../dist/node/video/index.js';
 import { scratchFolder } from '../support/files';
@@ -58,6 +59,20 @@ test("a phone's video is turned upright", async () => {
   const { last } = await read(scratch('phone.mp4'));
   expect([last.width, last.height]).toEqual([height, width]);
   expect([...last.data.subarray(0, 3 * height)].every((value) => Math.abs(value - 190) < 8)).toBe(true);
+});
+
+test('frames far larger than a pipe all come to a reader that stalls, with sound and a change of size', async () => {
+  const part = (size, start) => {
+    const inputs = [`testsrc=s=${size}:r=25:d=4`, 'sine=d=4'].flatMap((source) => ['-f', 'lavfi', '-i', source]);
+    return execFileSync('ffmpeg', [...inputs, '-output_ts_offset', start, '-f', 'mpegts', '-'], { stdio: 'pipe' });
+  };
+  writeFileSync(scratch('long.ts'), Buffer.concat([part('480x360', '10'), part('320x240', '14')]));
+  const widths = [];
+  for await (const { image } of readVideo(scratch('long.ts'))) {
+    if (widths.push(image.width) % 7 === 0) await setTimeout(3);
+  }
+  expect(widths.length).toBeGreaterThan(195);
+  expect(new Set(widths)).toEqual(new Set([480]));
 });
 
 test('uneven frames keep their own times', async () => {

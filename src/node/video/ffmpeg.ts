@@ -64,28 +64,43 @@ function byteReader(stream: Readable): (length: number) => Promise<Buffer | unde
   };
 }
 
-/** ffmpeg turns the frames upright, and writes each twice: as a line with its time, and as pixels. */
+/** The next picture of a stream of PPM files, each of which starts "P6\nWIDTH HEIGHT\n255\n". */
+async function nextPicture(nextBytes: ReturnType<typeof byteReader>): Promise<TimedFrame['image'] | undefined> {
+  let header = '';
+  while (!header.endsWith('\n255\n')) {
+    const byte = await nextBytes(1);
+    if (!byte) return undefined;
+    header += byte.toString('latin1');
+  }
+  const [width, height] = header.split(/\s/).slice(1).map(Number);
+  checkImageSize(width, height);
+  const data = await nextBytes(3 * width * height);
+  return data && { data, width, height, format: 'rgb' };
+}
+
+/**
+ * A filter prints each frame's time, in microseconds, before its pixels go on. Two outputs would come in either order,
+ * and ffmpeg would wait on one pipe while we waited on the other.
+ */
+const PRINT_TIMES = "settb=AVTB,metadata=add:key=seen:value=1,metadata=print:key=seen:direct=1:file='pipe\\:3'";
+
+/** ffmpeg turns the frames upright, and makes their pixels square. */
 export async function* readWithFfmpeg(path: string): AsyncGenerator<TimedFrame> {
-  const everyFrame = '-fps_mode passthrough -enc_time_base 1/1000000 -c:v rawvideo -flush_packets 1'.split(' ');
   const { child, complaint } = await startFfmpeg([
     // A playlist must not reach the network.
     ...['-protocol_whitelist', 'file', '-i', asFile(path)],
-    ...['-filter_complex', '[0:V:0]scale=iw*sar:ih,format=rgb24,split[times][pixels]'],
-    ...['-map', '[times]', ...everyFrame, '-f', 'framecrc', 'pipe:3'],
-    ...['-map', '[pixels]', ...everyFrame, '-f', 'rawvideo', 'pipe:1'],
+    ...['-filter_complex', `[0:V:0]scale=iw*sar:ih,format=rgb24,${PRINT_TIMES}`],
+    ...'-an -fps_mode passthrough -enc_time_base 1/1000000 -c:v ppm -threads 1 -f image2pipe pipe:1'.split(' '),
   ]);
   const nextBytes = byteReader(child.stdout as Readable);
-  let [width, height, frames] = [0, 0, 0];
+  let frames = 0;
   try {
     for await (const line of createInterface(child.stdio[3] as Readable)) {
-      const size = /^#dimensions 0: (\d+)x(\d+)/.exec(line);
-      if (size) [width, height] = size.slice(1).map(Number);
-      if (line.startsWith('#')) continue;
-      checkImageSize(width, height);
-      const data = await nextBytes(3 * width * height);
-      if (!data) break;
-      // Stream, decoding time, presentation time.
-      yield { image: { data, width, height, format: 'rgb' }, timestamp: Number(line.split(',')[2]) / 1000 };
+      const time = / pts:(\S+)/.exec(line)?.[1];
+      if (time === undefined) continue;
+      const image = await nextPicture(nextBytes);
+      if (!image) break;
+      yield { image, timestamp: Number(time) / 1000 };
       frames++;
     }
     const reason = (await complaint)?.replace(/^Stream specifier.*matches no streams/, 'it holds no video');
