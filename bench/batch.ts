@@ -1,14 +1,26 @@
-// Many photos on many cores: the worker pool and the CLI. Usage: tsx bench/batch.ts DATA
+// Many photos and frames: the worker pool and the CLI. Usage: tsx bench/batch.ts DATA
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { createHeadPose } from 'headpose-forest';
 import { createPool } from 'headpose-forest/node';
 import type { RgbImage } from './adapters/adapter.js';
-import { cycle, sceneOf, testFaces } from './support/frames.js';
-import { asyncContender, benchFile, compare, contender, dataFolder, fixture, type Contender } from './support/index.js';
+import { cycle, panningClip, sceneOf, testFaces } from './support/frames.js';
+import {
+  asyncContender,
+  benchFile,
+  compare,
+  contender,
+  dataFolder,
+  fixture,
+  peer,
+  temporaryFile,
+  temporaryFolder,
+  type Contender,
+} from './support/index.js';
 
 const BATCH = 200;
-const frames = await Promise.all((await testFaces(125)).map(async (face) => (await sceneOf(face)).image));
+const faces = await testFaces(125);
+const frames = await Promise.all(faces.map(async (face) => (await sceneOf(face)).image));
 
 function shared(image: RgbImage): RgbImage {
   const data = new Uint8Array(new SharedArrayBuffer(image.data.length));
@@ -34,8 +46,7 @@ for (const [memory, images] of Object.entries({ ordinary: frames, shared: frames
 }
 
 /** The shell's `times` gives the CPU time of its children. */
-function script(name: string, file: string, ...args: string[]): Contender {
-  const command = [process.execPath, benchFile(file), ...args];
+function program(name: string, ...command: string[]): Contender {
   async function time() {
     const start = performance.now();
     const times = execFileSync('sh', ['-c', '"$@" > /dev/null && times', 'sh', ...command], { encoding: 'utf8' });
@@ -45,12 +56,29 @@ function script(name: string, file: string, ...args: string[]): Contender {
   return { name, time };
 }
 
+const CLI = [process.execPath, benchFile('../dist/cli/headpose.cjs')];
+const WHOLE_RUNS = { warmUp: false, rounds: Number(process.env.BENCH_ROUNDS ?? 3) };
 const folder = dataFolder ? join(dataFolder, 'data/AFLW2000') : fixture('');
 await compare(
   `The photos of ${dataFolder ? 'AFLW2000' : 'fixtures/'}, from files, on all cores`,
   [
-    script('headpose pose', '../dist/cli/headpose.cjs', 'pose', folder, '--json'),
-    script('sharp, decoding alone', 'probes/decode.js', folder),
+    program('sharp, decoding alone', process.execPath, benchFile('probes/decode.js'), folder),
+    program('headpose pose', ...CLI, 'pose', folder, '--json'),
   ],
-  { warmUp: false, rounds: Number(process.env.BENCH_ROUNDS ?? 3) },
+  WHOLE_RUNS,
 );
+
+const video = join(temporaryFolder(), 'clip.mp4');
+const clip = Buffer.concat((await panningClip(faces[0])).map(({ data }) => data));
+const encode = '-loglevel error -stream_loop 14 -f rawvideo -pix_fmt rgb24 -s 640x480 -r 30 -i'.split(' ');
+const decoding = await peer('ffmpeg', () => {
+  execFileSync('ffmpeg', [...encode, temporaryFile(clip), '-pix_fmt', 'yuv420p', '-preset', 'veryfast', video]);
+  return program(
+    'ffmpeg, decoding to RGB alone',
+    ...'ffmpeg -loglevel error -i'.split(' '),
+    video,
+    ...'-pix_fmt rgb24 -f rawvideo -'.split(' '),
+  );
+});
+const tracking = 'skipped' in decoding ? [] : [program('headpose track', ...CLI, 'track', video, '--json')];
+await compare('900 frames of 640×480 H.264', [decoding, ...tracking], WHOLE_RUNS);

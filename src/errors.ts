@@ -33,7 +33,7 @@ export class EngineError extends HeadPoseError<'LOAD_FAILED' | 'INVALID_WASM' | 
   override name = 'EngineError';
 }
 
-export class TrainingError extends HeadPoseError<'INVALID_TRAINING_DATA' | 'CHECKPOINT_FAILED'> {
+export class TrainingError extends HeadPoseError<'INVALID_TRAINING_DATA'> {
   override name = 'TrainingError';
 }
 
