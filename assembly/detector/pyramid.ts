@@ -64,9 +64,8 @@ function scanLevel(scanner: Scanner, octaves: Octaves, pixel: f64, hits: Hits): 
   const live = allocate(rows * ((columns + 15) >> 4) * 4);
   let liveEnd = live;
   for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column += 16) {
-      if (!scoreSixteen(scanner, cells + row * rowBytes + column, columns - column, scores + row * pitch + column * 2))
-        continue;
+    for (let column = 0, window = cells + row * rowBytes; column < columns; column += 16, window += 16) {
+      if (!scoreSixteen(scanner, window, columns - column, scores + row * pitch + column * 2)) continue;
       store<i32>(liveEnd, row * pitch + column * 2);
       liveEnd += 4;
     }

@@ -103,10 +103,12 @@ function poolDown(first: usize, second: usize, third: usize, fourth: usize, byte
   }
 }
 
+const TENT = memory.data<i16>([1, 3, 1, 3, 1, 3, 1, 3, 3, 1, 3, 1, 3, 1, 3, 1]);
+
 /** Weighs a band's columns 1, 3, 3, 1, into ten rows of f32 with the same pitch. */
 function poolAcross(band: usize, pitch: usize, bytes: usize, pooled: usize): void {
-  const rising = i32x4.splat(1 | (3 << 16));
-  const falling = i32x4.splat(3 | (1 << 16));
+  const rising = v128.load(TENT);
+  const falling = v128.load(TENT, 16);
   for (let at: usize = 0; at < bytes; at += 16) {
     let energy = i32x4.splat(0);
     let sums = energy;

@@ -21,17 +21,21 @@ function isTaken(heads: Place[], place: Place): boolean {
 /** A head this sure needs no second opinion from the other hits on it. */
 const SURE = 0.8;
 
-/** Verifies hits, other than those on `known` heads, and returns one candidate for each new head, surest first. */
+/** Verifies hits off the `known` heads until `budget` have failed. Returns one candidate a head, surest first. */
 export function verifyHits(
   hits: Hit[],
   verify: (place: Place) => Candidate | undefined,
   known: readonly Place[] = [],
+  budget = Infinity,
 ): Candidate[] {
   const settled = [...known];
   const candidates: Candidate[] = [];
   for (const hit of hits) {
     if (isTaken(settled, hit)) continue;
+    if (budget <= 0) break;
     const candidate = verify(hit);
+    // Faces are free, so that a crowd is found at once.
+    if (!candidate || candidate.confidence < SURE) budget--;
     if (!candidate) continue;
     candidates.push(candidate);
     if (candidate.confidence >= SURE) settled.push(candidate.place);

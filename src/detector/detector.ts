@@ -21,13 +21,13 @@ export interface DetectorOptions {
 export class Detector {
   readonly #loaded: LoadedDetector;
   readonly #minFaceSize?: number;
-  readonly #minConfidence: number;
+  readonly minConfidence: number;
   readonly maxFaces: number;
 
   constructor(engine: Engine<DetectorKernels>, model: Model, options: DetectorOptions) {
     this.#loaded = new LoadedDetector(engine, readDetector(model), model);
     this.#minFaceSize = options.minFaceSize;
-    this.#minConfidence = options.minConfidence ?? 0.5;
+    this.minConfidence = options.minConfidence ?? 0.5;
     this.maxFaces = options.maxFaces ?? Infinity;
   }
 
@@ -43,19 +43,19 @@ export class Detector {
     return fullSearch(frame, this.headPixels, this.#minFaceSize);
   }
 
-  /** The heads that a search finds besides the `known` ones, surest first. */
-  find(frame: Frame, search: Search, known?: readonly Place[]): Candidate[] {
+  /** The heads that a search finds besides the `known` ones, surest first. It gives up after `budget` false hits. */
+  find(frame: Frame, search: Search, known?: readonly Place[], budget?: number): Candidate[] {
     const image = { x: 0, y: 0, width: frame.width, height: frame.height };
     const isFace = (candidate: Candidate): boolean => {
       const box = boxOfHead(candidate);
       return (
-        candidate.confidence >= this.#minConfidence &&
+        candidate.confidence >= this.minConfidence &&
         box.width >= 1 &&
         box.height >= 1 &&
         intersectionArea(box, image) > 0
       );
     };
-    return this.#loaded.search(frame, search, (hits, verify) => verifyHits(hits, verify, known)).filter(isFace);
+    return this.#loaded.search(frame, search, (hits, verify) => verifyHits(hits, verify, known, budget)).filter(isFace);
   }
 
   detect(frame: Frame): Detection[] {

@@ -23,5 +23,5 @@ export function splitSearch(frame: Frame, full: Search, headPixels: number): Sea
     return { ...searchFromHead(frame, size, headPixels), levels };
   };
   const finest = scales(0, 1);
-  return [half(finest, false), scales(3, full.levels), scales(1, 1), half(finest, true), scales(2, 1)];
+  return [half(finest, false), scales(3, 2), scales(1, 1), half(finest, true), scales(5, full.levels), scales(2, 1)];
 }

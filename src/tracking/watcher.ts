@@ -12,6 +12,8 @@ import type { Track } from './track.js';
 const [PLAIN, HELD, TAKEN_UP] = [0.7, 0.2, 0.35];
 /** One part of the search is due this often, in milliseconds, so that slow video finds new heads as soon as fast. */
 const PART_INTERVAL = 33;
+/** The false hits that a part may spend time on. A face that scores below them gets its chance in a later frame. */
+const PART_BUDGET = 3;
 
 /** Looks at a frame: where the known heads should be, and in a part of the rest for new ones. */
 export class Watcher {
@@ -65,10 +67,10 @@ export class Watcher {
     const places = known.map(({ place }) => place);
     const found: Sighting[] = [];
     for (const search of searches) {
-      for (const { place, pose, confidence } of this.detector.find(frame, search, places)) {
+      for (const { place, pose, confidence } of this.detector.find(frame, search, places, search === full ? Infinity : PART_BUDGET)) {
         const sighting = this.#sight(frame, place, pose.quaternion, 'near');
-        if (sighting.confidence < HELD || places.some((other) => sameHead(other, sighting.place))) continue;
-        sighting.confidence = Math.max(sighting.confidence, confidence);
+        sighting.confidence = (sighting.confidence + confidence) / 2;
+        if (sighting.confidence < this.detector.minConfidence || places.some((other) => sameHead(other, sighting.place))) continue;
         found.push(sighting);
         places.push(sighting.place);
       }
