@@ -18,8 +18,9 @@ export type { DetectorSettings };
 /** Smaller faces are too blurred to learn from. They still keep their places from being mined. */
 const SMALLEST_TAUGHT_FACE = 32;
 
-/** The faces that this drops are nearly all ones that the gates would. */
-const FINAL_PRUNING: Pruning = { recall: 0.9, earlyLoss: 0.006 };
+/** Once the gates are trained, the floors rise. The faces that this drops are nearly all ones that the last gate would. */
+const FINAL_PRUNING: Pruning = { recall: 0.875, earlyLoss: 0.01 };
+const LOWEST_GATE_FLOORS = [-2.1, -1.5, -4];
 
 /** Photos with a row that has no angles are taken to have every face boxed. If there are none, all photos are. */
 function sortRows(rows: readonly FaceRow[]): { taught: FaceRow[]; boxed: BoxedPhoto[] } {
@@ -96,6 +97,7 @@ export async function trainDetector(
       detector.gates.push(await checkpoint.step(`gate ${gate}`, () => trainGate(run, material, detector)));
     }
     scan.floors = chooseFloors(traces, FINAL_PRUNING);
+    detector.gates.forEach((gate, index) => (gate.floor = Math.max(gate.floor, LOWEST_GATE_FLOORS[index])));
     const threshold = await calibrate(
       run,
       detector,
