@@ -67,10 +67,19 @@ export class Watcher {
     const places = known.map(({ place }) => place);
     const found: Sighting[] = [];
     for (const search of searches) {
-      for (const { place, pose, confidence } of this.detector.find(frame, search, places, search === full ? Infinity : PART_BUDGET)) {
+      for (const { place, pose, confidence } of this.detector.find(
+        frame,
+        search,
+        places,
+        search === full ? Infinity : PART_BUDGET,
+      )) {
         const sighting = this.#sight(frame, place, pose.quaternion, 'near');
         sighting.confidence = (sighting.confidence + confidence) / 2;
-        if (sighting.confidence < this.detector.minConfidence || places.some((other) => sameHead(other, sighting.place))) continue;
+        if (
+          sighting.confidence < this.detector.minConfidence ||
+          places.some((other) => sameHead(other, sighting.place))
+        )
+          continue;
         found.push(sighting);
         places.push(sighting.place);
       }
