@@ -9,7 +9,7 @@ const forbid = (...group) => ({
 });
 
 export default [
-  { ignores: ['dist/', '**/node_modules/'] },
+  { ignores: ['dist/', 'bench/results/', '**/node_modules/'] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   { files: ['**/*.{js,mjs,cjs}'], rules: { 'no-undef': 'off' } },
