@@ -2,7 +2,6 @@ import { allocateStruct } from '../arena';
 
 /** Trees are walked this many at a time, one in each byte of a vector. */
 export const GROUP: i32 = 16;
-export const MAX_OUTPUTS: i32 = 7;
 
 /**
  * Boosted oblivious trees (Kohavi and Li 1995): all nodes of a level share one test, so a leaf's index is the bits of
@@ -23,6 +22,7 @@ export class Forest {
   leaves: usize;
   /** f32 [output]: what one unit of a leaf is worth. */
   scales: usize;
+
 
   @inline
   testIndex(tree: i32, level: i32): i32 {
@@ -95,8 +95,14 @@ export function descend(indices: v128, first: v128, second: v128, thresholds: v1
 @inline
 function sumOfFourLeaves(leaves: usize, offsets: v128): v128 {
   return i16x8.add(
-    i16x8.add(v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 0)), v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 1))),
-    i16x8.add(v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 2)), v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 3))),
+    i16x8.add(
+      v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 0)),
+      v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 1)),
+    ),
+    i16x8.add(
+      v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 2)),
+      v128.load8x8_s(leaves + i32x4.extract_lane(offsets, 3)),
+    ),
   );
 }
 
@@ -121,7 +127,12 @@ export function predict(forest: Forest, features: usize, result: usize): void {
   for (let leaves = forest.leaves, end = leaves + forest.trees * treeBytes; leaves < end; leaves += GROUP * treeBytes) {
     let indices = i8x16.splat(0);
     for (let level = 0; level < depth; level++, firsts += 32, seconds += 32, thresholds += 16) {
-      indices = descend(indices, gatherSixteen(features, firsts), gatherSixteen(features, seconds), v128.load(thresholds));
+      indices = descend(
+        indices,
+        gatherSixteen(features, firsts),
+        gatherSixteen(features, seconds),
+        v128.load(thresholds),
+      );
     }
     const left = i16x8.add(i16x8.mul(i16x8.extend_low_i8x16_u(indices), leafBytes), treeStarts);
     const right = i16x8.add(i16x8.mul(i16x8.extend_high_i8x16_u(indices), leafBytes), treeStarts);

@@ -102,34 +102,29 @@ function planRun(x: i32, y: i32, end: usize, clamps: bool): void {
   }
 }
 
+/** Reads two neighbouring bytes `offset` past each of eight planned addresses. */
+@inline
+function gatherPairs(at: usize, offset: usize): v128 {
+  let pairs = v128.load32_zero(load<usize>(at) + offset);
+  pairs = v128.load16_lane(load<usize>(at, 4) + offset, pairs, 1);
+  pairs = v128.load16_lane(load<usize>(at, 8) + offset, pairs, 2);
+  pairs = v128.load16_lane(load<usize>(at, 12) + offset, pairs, 3);
+  pairs = v128.load16_lane(load<usize>(at, 16) + offset, pairs, 4);
+  pairs = v128.load16_lane(load<usize>(at, 20) + offset, pairs, 5);
+  pairs = v128.load16_lane(load<usize>(at, 24) + offset, pairs, 6);
+  return v128.load16_lane(load<usize>(at, 28) + offset, pairs, 7);
+}
+
 /** The last row reads one row further, with weight zero. */
 function sampleRun(end: usize, stride: i32, target: usize): void {
   const lowBytes = v128.load(BLENDING);
   const whole = v128.load(BLENDING, 16);
   const half = v128.load(BLENDING, 32);
   for (let at = plan; at < end; at += PLAN_BYTES, target += 8) {
-    // Each address gives two neighbouring bytes, and the two below them.
-    let address = load<usize>(at);
-    let uppers = v128.load32_zero(address);
-    let lowers = v128.load32_zero(address + stride);
-    uppers = v128.load16_lane((address = load<usize>(at, 4)), uppers, 1);
-    lowers = v128.load16_lane(address + stride, lowers, 1);
-    uppers = v128.load16_lane((address = load<usize>(at, 8)), uppers, 2);
-    lowers = v128.load16_lane(address + stride, lowers, 2);
-    uppers = v128.load16_lane((address = load<usize>(at, 12)), uppers, 3);
-    lowers = v128.load16_lane(address + stride, lowers, 3);
-    uppers = v128.load16_lane((address = load<usize>(at, 16)), uppers, 4);
-    lowers = v128.load16_lane(address + stride, lowers, 4);
-    uppers = v128.load16_lane((address = load<usize>(at, 20)), uppers, 5);
-    lowers = v128.load16_lane(address + stride, lowers, 5);
-    uppers = v128.load16_lane((address = load<usize>(at, 24)), uppers, 6);
-    lowers = v128.load16_lane(address + stride, lowers, 6);
-    uppers = v128.load16_lane((address = load<usize>(at, 28)), uppers, 7);
-    lowers = v128.load16_lane(address + stride, lowers, 7);
     const toRight = v128.load(at, ACROSS);
     const toLeft = i16x8.sub(whole, toRight);
-    const upper = blendPairs(uppers, toLeft, toRight, lowBytes);
-    const lower = blendPairs(lowers, toLeft, toRight, lowBytes);
+    const upper = blendPairs(gatherPairs(at, 0), toLeft, toRight, lowBytes);
+    const lower = blendPairs(gatherPairs(at, stride), toLeft, toRight, lowBytes);
     const grey = i16x8.shr_u(i16x8.add(blendRows(upper, lower, v128.load(at, DOWN)), half), 7);
     v128.store64_lane(target, i8x16.narrow_i16x8_u(grey, grey), 0);
   }

@@ -44,8 +44,14 @@ export class Rotation {
   blend(other: Rotation, share: f64): void {
     const kept = 1 - share;
     const taken = this.dot(other) < 0 ? -share : share;
-    this.set(kept * this.x + taken * other.x, kept * this.y + taken * other.y, kept * this.z + taken * other.z, kept * this.w + taken * other.w);
+    this.set(
+      kept * this.x + taken * other.x,
+      kept * this.y + taken * other.y,
+      kept * this.z + taken * other.z,
+      kept * this.w + taken * other.w,
+    );
   }
+
 
   @inline
   dot(other: Rotation): f64 {

@@ -1,4 +1,5 @@
 import { Window } from '../cascade/window';
+import { sumOfFloats } from '../features/lanes';
 import { halvePlane } from '../image/octaves';
 
 const THUMBNAIL_BYTES: i32 = 256;
@@ -15,12 +16,7 @@ export function takeThumbnail(window: Window, thumbnail: usize): void {
 
 @inline
 function total(sums: v128): f64 {
-  return (
-    i32x4.extract_lane(sums, 0) +
-    i32x4.extract_lane(sums, 1) +
-    i32x4.extract_lane(sums, 2) +
-    i32x4.extract_lane(sums, 3)
-  );
+  return f32x4.extract_lane(sumOfFloats(f32x4.convert_i32x4_s(sums)), 0);
 }
 
 function covariance(first: usize, second: usize): f64 {

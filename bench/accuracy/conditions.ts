@@ -11,7 +11,11 @@ const NOISE = Float32Array.from({ length: 2 ** 20 + 7 }, randomNormal.source(ran
 export const between = (low: number, high: number): number => low + (high - low) * random();
 
 /** Maps each byte by `change`, and adds Gaussian noise of `noise` levels to each colour. */
-export function exposed(image: RgbImage, noise: number, change = (value: number, _index: number) => value): RgbImage {
+export function exposed(
+  image: RgbImage,
+  noise: number,
+  change: (value: number, index: number) => number = (value) => value,
+): RgbImage {
   const data = new Uint8ClampedArray(image.data.length);
   const start = Math.floor(random() * NOISE.length);
   for (let at = 0; at < data.length; at++) {

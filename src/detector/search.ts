@@ -7,7 +7,7 @@ type Size = Pick<Frame, 'width' | 'height'>;
 /** A box is this many head sizes tall, and a scale finds heads from about 12% below its own. */
 const FIRST_HEAD_PER_FACE = 1.12 / 1.18;
 
-export function defaultMinFaceSize({ width, height }: Size): number {
+function defaultMinFaceSize({ width, height }: Size): number {
   return Math.max(Math.min(width, height) / 10, 24);
 }
 

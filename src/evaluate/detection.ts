@@ -1,7 +1,7 @@
 import type { Detection } from '../estimator/estimator.js';
 import { intersectionOverUnion, type Box } from '../input/box.js';
 
-export const MATCH_OVERLAP = 0.3;
+const MATCH_OVERLAP = 0.3;
 /** A detection on a labelled face under this many pixels tall is neither found nor false. */
 export const SMALLEST_SCORED_FACE = 48;
 

@@ -26,7 +26,10 @@ export function readForest(model: Model, name: string, allowedOutputs: number[])
   const shapeHolds = trees > 0 && trees % TREE_GROUP === 0 && depth >= 1 && depth <= MAX_DEPTH;
   model.check(shapeHolds && allowedOutputs.includes(outputs), `forest ${name} has the shape ${shape.join('×')}`);
   const scales = model.array(`${name}.scales`, 'f32', outputs);
-  model.check(scales.every((scale) => Math.abs(scale) < 1e6), `forest ${name} has an impossible scale`);
+  model.check(
+    scales.every((scale) => Math.abs(scale) < 1e6),
+    `forest ${name} has an impossible scale`,
+  );
   return {
     shape,
     firsts: model.array(`${name}.firsts`, 'u16', trees * depth),

@@ -109,7 +109,10 @@ function tiltPlane(
   const [cosine, sine] = [1 - tilt * tilt, 2 * tilt].map((part) => part / (1 + tilt * tilt));
   const plane = engine.kernels.createPlane(region.width, region.height);
   engine.kernels.warp(upright, 0, 0, cosine, sine, -sine, cosine, plane);
-  return { plane, untilted: ({ x, y, size }) => toImage({ x: x * cosine - y * sine, y: x * sine + y * cosine, size }, region) };
+  return {
+    plane,
+    untilted: ({ x, y, size }) => toImage({ x: x * cosine - y * sine, y: x * sine + y * cosine, size }, region),
+  };
 }
 
 /** The windows of a photo that the detector so far lets through. */

@@ -9,15 +9,19 @@ export class Layout {
   grids: i32;
   extras: i32;
 
+
   @inline
   get zero(): i32 {
     return this.side * this.side * this.channels * this.grids;
   }
 
+
   @inline
   index(grid: i32, row: i32, channel: i32, column: i32): i32 {
     const last = this.side - 1;
-    return ((grid * this.side + min(max(row, 0), last)) * this.channels + channel) * this.side + min(max(column, 0), last);
+    return (
+      ((grid * this.side + min(max(row, 0), last)) * this.channels + channel) * this.side + min(max(column, 0), last)
+    );
   }
 }
 
@@ -53,7 +57,10 @@ export function proposePair(layout: Layout, random: Random): u32 {
     return featurePair(layout.zero + 1 + random.below(layout.extras), layout.zero);
   }
   const first = random.below(layout.zero);
-  return featurePair(first, random.chance(0.15) ? layout.zero : neighbour(layout, first, 1 + random.below(3), 0.35, random));
+  return featurePair(
+    first,
+    random.chance(0.15) ? layout.zero : neighbour(layout, first, 1 + random.below(3), 0.35, random),
+  );
 }
 
 /** A pair that resembles a good one. */
@@ -61,5 +68,8 @@ export function varyPair(layout: Layout, pair: u32, random: Random): u32 {
   const first = <i32>(pair & 0xffff);
   const second = <i32>(pair >> 16);
   if (random.chance(0.5)) return featurePair(neighbour(layout, first, 1, 0.15, random), second);
-  return featurePair(first, second < layout.zero ? neighbour(layout, second, 1, 0.15, random) : neighbour(layout, first, 2, 0.35, random));
+  return featurePair(
+    first,
+    second < layout.zero ? neighbour(layout, second, 1, 0.15, random) : neighbour(layout, first, 2, 0.35, random),
+  );
 }

@@ -1,4 +1,5 @@
 import { allocateStruct, allocateZeroed } from '../../arena';
+import { sumOfFloats } from '../../features/lanes';
 
 /** Training samples, stored so that one feature of many samples is read in one sweep. */
 @unmanaged
@@ -83,17 +84,10 @@ export function accumulate(sum: usize, low: v128, high: v128, wide: bool): void 
   if (wide) v128.store(sum, f32x4.add(v128.load(sum, 16), high), 16);
 }
 
-
-@inline
-export function sumOfLanes(values: v128): f32 {
-  const pairs = f32x4.add(values, f32x4.shuffle(values, values, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
-}
-
 /** The squared length of a residual or gradient, without its weight. */
 @inline
 export function squaredOutputs(low: v128, high: v128, wide: bool): f32 {
   const last = f32x4.replace_lane(wide ? high : low, 3, 0);
   const squares = f32x4.mul(last, last);
-  return sumOfLanes(wide ? f32x4.add(squares, f32x4.mul(low, low)) : squares);
+  return f32x4.extract_lane(sumOfFloats(wide ? f32x4.add(squares, f32x4.mul(low, low)) : squares), 0);
 }
