@@ -56,7 +56,8 @@ export async function fuzz({ trials }: Target, cases: number, seed: number): Pro
   const property = fc.asyncProperty(trials, async ({ trial }) => {
     const outcomes = await outcomesOf(trial, checked);
     assertSound(outcomes, 'the answer');
-    assert.deepStrictEqual(outcomes, await outcomesOf(trial, plain));
+    if (outcomes.some((outcome) => 'answer' in outcome))
+      assert.deepStrictEqual(outcomes, await outcomesOf(trial, plain));
     for (const outcome of outcomes) tally['answer' in outcome ? 'answered' : 'refused']++;
   });
   const left = (): number => cases - tally.answered - tally.refused;

@@ -102,16 +102,16 @@ const searchOptions = optionsOf({ ...DETECTOR_OPTIONS, quality });
 const models = { pose: cascade, detector };
 
 export const TARGETS: Target[] = [
-  mutatedPoseModel('cascade', 60, cascade, createHeadPose, cascadeOptions),
-  mutatedPoseModel('patch-forest', 20, patchForest, createPatchForest, patchForestOptions),
-  target('mutated detector models', 40, damages, (damage) => {
+  mutatedPoseModel('cascade', 40, cascade, createHeadPose, cascadeOptions),
+  mutatedPoseModel('patch-forest', 14, patchForest, createPatchForest, patchForestOptions),
+  target('mutated detector models', 26, damages, (damage) => {
     const mutated = { ...models, detector: damaged(detector, damage) };
     return async (wasm) => {
       const headPose = await createHeadPose({ wasm, models: mutated, minFaceSize: 36, minConfidence: 0 });
       return [() => headPose.estimate(portrait)];
     };
   }),
-  target('mutated models in a tracker', 26, fc.tuple(damages, fc.boolean()), ([damage, inPose]) => {
+  target('mutated models in a tracker', 16, fc.tuple(damages, fc.boolean()), ([damage, inPose]) => {
     const mutated = inPose ? { pose: damaged(cascade, damage) } : { detector: damaged(detector, damage) };
     return async (wasm) => {
       const tracker = await createTracker({ wasm, models: { ...models, ...mutated }, minFaceSize: 36 });
@@ -119,16 +119,16 @@ export const TARGETS: Target[] = [
     };
   }),
   mutatedPoseModel('segmentation', 4, segmentation, createSegmenter, segmenterModes),
-  randomBoxes('cascade', 245, cascade, createHeadPose, cascadeOptions),
-  randomBoxes('patch forest', 20, patchForest, createPatchForest, patchForestOptions),
-  randomBoxes('segmentation', 5, segmentation, createSegmenter, segmenterModes),
-  target('features', 60, fc.array(featureCalls, SEVERAL), (list) => async (wasm) => {
+  randomBoxes('cascade', 137, cascade, createHeadPose, cascadeOptions),
+  randomBoxes('patch forest', 10, patchForest, createPatchForest, patchForestOptions),
+  randomBoxes('segmentation', 3, segmentation, createSegmenter, segmenterModes),
+  target('features', 50, fc.array(featureCalls, SEVERAL), (list) => async (wasm) => {
     const features = await createFeatures({ wasm });
     return list.map((call) => () => callFeature(features, call));
   }),
   target(
     'detection',
-    260,
+    350,
     fc.tuple(searchOptions, fc.array(searchedPictures, SEVERAL)),
     ([options, list]) =>
       async (wasm) => {
@@ -136,7 +136,7 @@ export const TARGETS: Target[] = [
         return list.map((picture) => () => headPose.estimate(imageOf(picture)));
       },
   ),
-  target('tracking', 260, fc.tuple(searchOptions, videos), ([options, frames]) => async (wasm) => {
+  target('tracking', 350, fc.tuple(searchOptions, videos), ([options, frames]) => async (wasm) => {
     const tracker = await createTracker({ ...options, wasm, models });
     return frames.map(({ picture, timestamp, command }) => () => {
       if (command) tracker[command]();
