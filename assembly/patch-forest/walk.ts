@@ -35,7 +35,7 @@ function descend(walkers: usize, end: usize, reached: usize): void {
     let kept = walkers;
     for (let at = walkers; at < end; at += WALKER_BYTES) {
       const walker = load<u64>(at);
-      const isLeaf = <u32>walker & 1;
+      const isLeaf = (<u32>walker) & 1;
       store<u64>(kept, walker);
       store<u32>(reached, <u32>walker);
       kept += (isLeaf ^ 1) * WALKER_BYTES;
