@@ -64,7 +64,11 @@ export function formatSeconds(seconds: number): string {
 
 export function formatFacts(facts: Facts = {}): string {
   const entries = Object.entries(facts);
-  return entries.map(([name, value]) => `${name}: ${typeof value === 'number' ? rounded(value) : value}`).join(', ');
+  return entries
+    .map(
+      ([name, value]) => `${name}: ${typeof value === 'number' && !Number.isInteger(value) ? rounded(value) : value}`,
+    )
+    .join(', ');
 }
 
 /** Reports figures that are not times, such as sizes or memory. Put the unit in each name. */
