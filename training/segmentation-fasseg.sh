@@ -17,6 +17,7 @@ headpose train segmentation --faces "$work/fasseg.csv" \
   --set calibrationViews=500 \
   --set ruleViews=1800 --set ruleJitter=0.5 --set ruleSpread=6 --set ruleDecay=0.001 --set ruleTrust=4 \
   --set crfRounds=2 --set crfViews=1000 --set nodesPerView=400 --set crfTrees=32 --set crfDepth=9 --set crfRate=0.3 \
+  --set crfSearch=2048 --set crfMinGain=1 --set descriptorsPerView=4 --set ruleEpochs=4 \
   --data "FASSEG V3: 182 photos of Pointing'04's persons 1 to 7, with masks and marker angles" \
   --terms 'Research use, citing Khan, Mauro and Leonardi 2015, and Gourier, Hall and Crowley 2004' \
   --seed 1 --out "$here/../models/segmentation-fasseg.hpf" "$@"

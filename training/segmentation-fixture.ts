@@ -39,6 +39,7 @@ const shifted = rows.flatMap((row) =>
 const pose = await trainSegmentation(shifted, {
   settings: {
     ...{ folds: 1, views: 60, trees: 2, depth: 5, patchesPerTree: 3000 },
+    ...{ crfSearch: 2048, crfMinGain: 1, descriptorsPerView: 4, ruleEpochs: 4, ruleSpread: 6, ruleDecay: 0.001 },
     ...{ crfRounds: 2, crfViews: 30, crfTrees: 4, crfDepth: 4, crfRate: 0.6, ruleViews: 60, calibrationViews: 30 },
   },
   data: 'The two fixture portraits, with made-up masks and yaws',

@@ -2,7 +2,7 @@
 import { allocate, arenaMark, arenaRewind } from '../arena';
 import { Colour, createColour } from './colour';
 
-export const HSV_BINS = 32;
+const HSV_BINS = 32;
 export const HSV_VALUES = 3 * HSV_BINS;
 const HALF_WINDOW = 8;
 /** Repeated columns on each side of a plane of bins. */

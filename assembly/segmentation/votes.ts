@@ -6,7 +6,7 @@ import { CERTAIN, classLanes, createField, Field, toProbabilities } from './fiel
 import { CROP_HEIGHT } from './lattice';
 
 /** Eyes, nose and mouth, as a set of classes. */
-export const FACE_PARTS = 0b111000;
+const FACE_PARTS = 0b111000;
 /** Training draws the small classes far more often than they occur; their probabilities are scaled back by this. */
 const PART_WEIGHT: f32 = 0.4;
 

@@ -18,7 +18,7 @@ export interface SegmentationPose {
   distribution: number[];
   /** Algorithm 1's count of pixels or superpixels for each pose. */
   votes: number[];
-  /** From 0 to 1: how surely eyes, a nose and a mouth were seen. */
+  /** From 0 to 1: the detector's, or for a given box, how surely eyes, a nose and a mouth were seen. */
   confidence: number;
 }
 

@@ -121,6 +121,8 @@ export interface TreeShape {
   lines: number;
   /** How many of its samples a node tries them on. */
   searchSamples: number;
+  /** The least that a split must gain, in stray samples set apart. */
+  minGain: number;
 }
 
 export function drawUniform(engine: TrainingEngine, { seed, stream }: Stream, count: number): Float64Array {
@@ -286,6 +288,7 @@ function createGrower(
     shape.minLeaf,
     shape.lines,
     shape.searchSamples,
+    shape.minGain,
   );
 }
 

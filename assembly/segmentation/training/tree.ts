@@ -30,6 +30,8 @@ export class Grower {
   linesPerNode: i32;
   /** A node chooses its feature on this many of its samples. */
   searchSamples: i32;
+  /** The least that a split must gain. */
+  minGain: f32;
   random: Random;
 
   /** The tree so far, in a model's form, and the address after each leaf's last member. */
@@ -61,7 +63,7 @@ export class Grower {
   }
 }
 
-/** For trees of up to `members` samples. */
+/** For trees of up to `members` samples. A `minGain` of 1 is about what setting one stray sample apart gains. */
 export function createGrower(
   records: usize,
   lines: i32,
@@ -72,6 +74,7 @@ export function createGrower(
   minLeaf: i32,
   linesPerNode: i32,
   searchSamples: i32,
+  minGain: f32,
 ): Grower {
   const grower = allocateStruct<Grower>();
   grower.records = records;
@@ -82,6 +85,7 @@ export function createGrower(
   grower.minLeaf = minLeaf;
   grower.linesPerNode = linesPerNode;
   grower.searchSamples = searchSamples;
+  grower.minGain = minGain * <f32>(TARGET_ONE * TARGET_ONE);
   grower.tests = allocate(4 << maxDepth);
   grower.thresholds = allocate(1 << maxDepth);
   grower.leafEnds = allocate(4 << maxDepth);
@@ -230,9 +234,6 @@ function strideFor(count: i32, limit: i32): i32 {
   return ((count + limit - 1) / limit) * 4;
 }
 
-/** About what setting one stray sample apart gains. */
-const MIN_GAIN: f32 = <f32>(TARGET_ONE * TARGET_ONE);
-
 function findSplit(grower: Grower, start: usize, end: usize): bool {
   const count = <i32>((end - start) >> 2);
   if (count < 2 * grower.minLeaf || isPure(grower, start, end)) return false;
@@ -242,9 +243,9 @@ function findSplit(grower: Grower, start: usize, end: usize): bool {
     searchLine(grower, start, end, strideFor(count, grower.searchSamples), line % grower.lines);
   }
   if (grower.bestGain == 0) return false;
-  grower.bestGain = MIN_GAIN;
+  grower.bestGain = grower.minGain;
   searchThreshold(grower, start, end, strideFor(count, FINE_SAMPLES), grower.bestColumn);
-  return grower.bestGain > MIN_GAIN;
+  return grower.bestGain > grower.minGain;
 }
 
 function growNode(grower: Grower, start: usize, end: usize, depth: i32): void {

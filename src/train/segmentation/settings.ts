@@ -37,6 +37,9 @@ export interface SegmentationSettings {
   crfTrees: number;
   crfDepth: number;
   crfRate: number;
+  /** Samples on which a node chooses its test, and the least that it must gain, in stray samples set apart. */
+  crfSearch: number;
+  crfMinGain: number;
 
   /** Views of all faces that the pose rule learns from, and the descriptors taken from each. */
   ruleViews: number;
@@ -66,18 +69,20 @@ export const SEGMENTATION_DEFAULTS: SegmentationSettings = {
   rivals: 1,
   calibrationViews: 400,
   partGain: 1,
-  crfRounds: 3,
+  crfRounds: 4,
   crfViews: 2200,
   nodesPerView: 350,
   crfTrees: 48,
   crfDepth: 10,
   crfRate: 0.25,
-  ruleViews: 6000,
-  descriptorsPerView: 4,
+  crfSearch: 5000,
+  crfMinGain: 0.2,
+  ruleViews: 7000,
+  descriptorsPerView: 2,
   ruleJitter: 0.7,
-  ruleEpochs: 4,
-  ruleSpread: 6,
-  ruleDecay: 0.001,
+  ruleEpochs: 24,
+  ruleSpread: 7.5,
+  ruleDecay: 0.000002,
   ruleTrust: 0,
 };
 
@@ -102,6 +107,8 @@ export const SEGMENTATION_RULES: Rules<SegmentationSettings> = {
   crfTrees: integerFrom(1, MAX_TREES),
   crfDepth: integerFrom(1, 15),
   crfRate: numberFrom(0.01, 1),
+  crfSearch: integerFrom(100, 1_000_000),
+  crfMinGain: numberFrom(0.001, 100),
   ruleViews: integerFrom(1, 1_000_000),
   descriptorsPerView: integerFrom(1, 64),
   ruleJitter: numberFrom(0, 2),

@@ -24,8 +24,8 @@ export type Run = TrainingRun<SegmentationSettings, typeof Tasks>;
 export type Arrays = Record<string, NumberArray>;
 
 const MAX_SAMPLE_BYTES = 3e9;
-const FOREST_SEARCH = { lines: 2, searchSamples: 400 };
-const CRF_SEARCH = { lines: 2, searchSamples: 2048, minLeaf: 40 };
+const FOREST_SEARCH = { lines: 2, searchSamples: 400, minGain: 1 };
+const CRF_SEARCH = { lines: 2, minLeaf: 40 };
 
 /** Each stage has its own range of random streams. */
 function streamsOf(stage: number): number {
@@ -171,6 +171,8 @@ export async function trainCrfRound(
       trees: settings.crfTrees,
       depth: settings.crfDepth,
       rate: settings.crfRate,
+      searchSamples: settings.crfSearch,
+      minGain: settings.crfMinGain,
       seed: run.seed,
       stream: streamsOf(stage + 1),
     };
