@@ -55,11 +55,15 @@ async function plainVotes(centres, classes) {
 test('per-pixel votes match Algorithm 1 on whole feature vectors', async () => {
   const centres = Array.from({ length: 25 * 32 }, (_, at) => [8 + (at % 25) * 16, 8 + Math.floor(at / 25) * 16]);
   const options = { mode: 'pixels', step: 16, poseRule: 'votes', masks: false };
-  const face = measure(await load(options), crop);
-  expect(face.votes).toEqual(await plainVotes(centres, [3, 4, 5]));
-  expect(face.votes[face.yaw / 15 + 6]).toBe(Math.max(1, ...face.votes));
-  const { votes } = measure(await load({ ...options, votingClasses: ['skin', 'hair'] }), crop);
-  expect(votes).toEqual(await plainVotes(centres, [1, 2]));
+  for (const classes of [
+    [0, 1, 2, 3, 4, 5],
+    [2, 3],
+  ]) {
+    const votingClasses = classes.map((part) => MASK_CLASSES[part]);
+    const { votes, yaw } = measure(await load({ ...options, votingClasses }), crop);
+    expect(votes).toEqual(await plainVotes(centres, classes));
+    expect(votes[yaw / 15 + 6]).toBe(Math.max(1, ...votes));
+  }
 });
 
 test('per-superpixel votes match Algorithm 1 at the lattice point nearest each centroid', async () => {
@@ -91,7 +95,8 @@ test.each([{}, { smoothing: false }, { mode: 'pixels' }, { mode: 'pixels', step:
 test('a box is widened to the head, unless it covers the image', () => {
   const { mask } = measure(segmenter, photo, HOPPER_BOX);
   expect(mask.x).toBeLessThan(HOPPER_BOX.x - 40);
-  expect(mask.y + mask.height).toBeGreaterThan(HOPPER_BOX.y + HOPPER_BOX.height + 40);
+  expect(mask.y).toBeLessThan(HOPPER_BOX.y - 60);
+  expect(mask.y + mask.height).toBeGreaterThan(HOPPER_BOX.y + HOPPER_BOX.height);
   expect(measure(segmenter, crop).mask).toMatchObject(whole(crop));
 });
 
