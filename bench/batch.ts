@@ -18,7 +18,8 @@ import {
   type Contender,
 } from './support/index.js';
 
-const BATCH = 200;
+/** Long enough for the uncounted round to finish each worker's warm-up. */
+const BATCH = 1000;
 const faces = await testFaces(125);
 const frames = await Promise.all(faces.map(async (face) => (await sceneOf(face)).image));
 
