@@ -8,7 +8,7 @@ export interface SegmenterOptions extends EstimatorOptions {
   mode?: 'superpixels' | 'pixels';
   /** In `'pixels'` mode, classifies one pixel of each `step` × `step` of the crop. Default 1. */
   step?: 1 | 2 | 4 | 8 | 16;
-  /** `'votes'` is the paper's Algorithm 1, which suits `segmentation-fasseg` and not the default model. Default `'learned'`. */
+  /** `'votes'` is the paper's Algorithm 1, which fails with the default model. Default `'learned'`. */
   poseRule?: 'learned' | 'votes';
   /** The classes whose pixels or superpixels vote. Default: eyes, nose and mouth. */
   votingClasses?: readonly MaskClass[];
