@@ -10,7 +10,9 @@ const LOOKS_WEIGHT = 2.5;
 /** To get its id back, a head must be within this share of its slack, or look at least this much like itself. */
 const [ON_COURSE, LEAST_LIKENESS] = [0.4, 0.25];
 /** A doubtful sighting must look this much like the last one, or it has slid onto something else. */
-const [DOUBTFUL, UNBROKEN] = [0.5, 0.6];
+const UNBROKEN = 0.6;
+
+export const isDoubtful = ({ confidence }: Sighting): boolean => confidence < 0.5;
 
 export function sizesApart(a: Place, b: Place): number {
   const [across, down] = [a.x - b.x, a.y - b.y];
@@ -31,8 +33,7 @@ export function matchSightings(
       const distance = sizesApart(expected, sighting.place) / slack;
       const growth = Math.max(expected.size / sighting.place.size, sighting.place.size / expected.size) - 1;
       if (distance > 1 || growth > 0.8) return [];
-      const isDoubtful = sighting.confidence < DOUBTFUL;
-      if (isDoubtful && likeness(track.last.thumbnail, sighting.thumbnail) < UNBROKEN) return [];
+      if (isDoubtful(sighting) && likeness(track.last.thumbnail, sighting.thumbnail) < UNBROKEN) return [];
       const alike = likeness(track.thumbnail, sighting.thumbnail);
       if (!track.visible && distance > ON_COURSE && alike < LEAST_LIKENESS) return [];
       return [{ track, sighting, cost: distance + growth + LOOKS_WEIGHT * (1 - alike) + (track.visible ? 0 : 0.3) }];

@@ -1,9 +1,10 @@
+import { sameHead } from '../detector/candidates.js';
 import type { Frame } from '../input/image.js';
 import type { Sighting } from '../wasm/cascade.js';
 import type { Engine } from '../wasm/engine.js';
 import type { Pose } from '../wasm/rotation.js';
 import { countFrom, likeness, smoothHead, type TrackingKernels } from '../wasm/tracking.js';
-import { matchSightings, sizesApart } from './matching.js';
+import { isDoubtful, matchSightings, sizesApart } from './matching.js';
 import { Track } from './track.js';
 import type { Watcher } from './watcher.js';
 
@@ -52,8 +53,11 @@ export class Tracks {
   /** Returns the tracks in view. */
   update(frame: Frame, time: number): Track[] {
     const elapsed = this.#advance(frame, time);
-    const followed = this.watcher.follow(frame, this.#tracks, time);
-    const found = followed.length < this.maxFaces ? this.watcher.search(frame, followed, elapsed) : [];
+    const sought = this.watcher.follow(frame, this.#tracks, time);
+    // A doubtful sighting may lie askew on a head, and must not keep the search from finding it.
+    const sure = sought.filter((sighting) => !isDoubtful(sighting));
+    const found = sure.length < this.maxFaces ? this.watcher.search(frame, sure, elapsed) : [];
+    const followed = sought.filter(({ place }) => !found.some((other) => sameHead(other.place, place)));
     const sightings = [...followed, ...found].slice(0, this.maxFaces);
     const matches = matchSightings(this.#tracks, sightings, time, (first, second) =>
       likeness(this.engine, first, second),

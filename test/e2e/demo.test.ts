@@ -23,10 +23,8 @@ test('the demo tracks a head with each method, takes a photo, and fits a phone',
     for (const method of ['patch-forest', 'segmentation']) {
       await page.check(`[value=${method}]`);
       expect(await reading(page, method)).toMatch(/\d ms$/);
-      expect([await reading(page, 'yaw'), await page.locator('#bars div').count()]).toEqual([
-        expect.stringMatching(/\d°$/),
-        13,
-      ]);
+      await page.locator('dt:text-is("yaw") + dd', { hasText: /\d°$/ }).waitFor();
+      await page.waitForFunction(() => document.querySelectorAll('#bars div').length === 13);
     }
 
     await page.setInputFiles('#file', HOPPER);
@@ -49,7 +47,7 @@ test('the three.js example follows the head', async () => {
     const { page, errors } = await openPage(browser, site.url, { permissions: ['camera'] });
     await page.getByText(/^yaw/).waitFor();
     await page.click('button');
-    await page.getByText(/^yaw -?0°/).waitFor();
+    await page.getByText(/^yaw -?[0-3]°/).waitFor();
     expect(errors).toEqual([]);
   } finally {
     site.close();

@@ -43,6 +43,15 @@ test('a new head is reported within 200 ms, whenever it comes', () => {
   }
 });
 
+test('on a slow machine, a head that jumps from frame to frame is in every one', () => {
+  for (const gap of [200, 450, 1000]) {
+    for (let frame = 0; frame < 40; frame++) {
+      const head = { picture: astronaut, x: 200 + 45 * Math.sin(2.1 * frame), y: 150 };
+      expect(tracker.update(drawScene(backdrop, [head]), (clock += gap))).toHaveLength(1);
+    }
+  }
+});
+
 test('smoothing steadies a still head under noise, and raw values stay available', () => {
   const still = drawScene(backdrop, centred(astronaut));
   const faces = Array.from({ length: 60 }, (_, frame) => {
