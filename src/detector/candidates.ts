@@ -1,17 +1,20 @@
 import type { Candidate, Hit } from '../wasm/detector.js';
 import type { Place } from '../wasm/head-region.js';
 
+export function squaredDistance(a: Place, b: Place): number {
+  const [across, down] = [a.x - b.x, a.y - b.y];
+  return across * across + down * down;
+}
+
 /** Whether two places are on one head. Two heads side by side are at least 0.8 sizes apart. */
 export function sameHead(a: Place, b: Place): boolean {
   const reach = 0.5 * Math.max(a.size, b.size);
-  const [across, down] = [a.x - b.x, a.y - b.y];
-  return across * across + down * down < reach * reach && a.size < 3 * b.size && b.size < 3 * a.size;
+  return squaredDistance(a, b) < reach * reach && a.size < 3 * b.size && b.size < 3 * a.size;
 }
 
 /** An eye, a mouth or an ear can pass for a small face. */
 function isPartOf(head: Place, part: Place): boolean {
-  const [across, down] = [head.x - part.x, head.y - part.y];
-  return part.size < head.size && across * across + down * down < 0.25 * head.size * head.size;
+  return part.size < head.size && squaredDistance(head, part) < 0.25 * head.size * head.size;
 }
 
 function isTaken(heads: Place[], place: Place): boolean {

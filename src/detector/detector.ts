@@ -1,6 +1,6 @@
 import { boxOfHead } from '../cascade/head-box.js';
 import type { Detection } from '../estimator/estimator.js';
-import { intersectionArea } from '../input/box.js';
+import { overlapsImage } from '../input/box.js';
 import type { Frame } from '../input/image.js';
 import { readDetector } from '../model/detector.js';
 import type { Model } from '../model/model.js';
@@ -45,14 +45,10 @@ export class Detector {
 
   /** The heads that a search finds besides the `known` ones, surest first. It gives up after `budget` false hits. */
   find(frame: Frame, search: Search, known?: readonly Place[], budget?: number): Candidate[] {
-    const image = { x: 0, y: 0, width: frame.width, height: frame.height };
     const isFace = (candidate: Candidate): boolean => {
       const box = boxOfHead(candidate);
       return (
-        candidate.confidence >= this.minConfidence &&
-        box.width >= 1 &&
-        box.height >= 1 &&
-        intersectionArea(box, image) > 0
+        candidate.confidence >= this.minConfidence && box.width >= 1 && box.height >= 1 && overlapsImage(box, frame)
       );
     };
     return this.#loaded.search(frame, search, (hits, verify) => verifyHits(hits, verify, known, budget)).filter(isFace);

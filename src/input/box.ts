@@ -38,6 +38,10 @@ export function intersectionArea(a: Box, b: Box): number {
   return width > 0 && height > 0 ? width * height : 0;
 }
 
+export function overlapsImage(box: Box, { width, height }: { width: number; height: number }): boolean {
+  return intersectionArea(box, { x: 0, y: 0, width, height }) > 0;
+}
+
 export function intersectionOverUnion(a: Box, b: Box): number {
   const shared = intersectionArea(a, b);
   return shared / (a.width * a.height + b.width * b.height - shared);

@@ -1,3 +1,4 @@
+import { squaredDistance } from '../detector/candidates.js';
 import type { Sighting } from '../wasm/cascade.js';
 import type { Place } from '../wasm/head-region.js';
 import type { Track } from './track.js';
@@ -15,8 +16,7 @@ const UNBROKEN = 0.6;
 export const isDoubtful = ({ confidence }: Sighting): boolean => confidence < 0.5;
 
 export function sizesApart(a: Place, b: Place): number {
-  const [across, down] = [a.x - b.x, a.y - b.y];
-  return (2 * Math.sqrt(across * across + down * down)) / (a.size + b.size);
+  return (2 * Math.sqrt(squaredDistance(a, b))) / (a.size + b.size);
 }
 
 /** Pairs tracks and sightings one to one, best fit first, by place, size and looks. */

@@ -1,7 +1,7 @@
 import { boxOfHead } from '../cascade/head-box.js';
 import { sameHead } from '../detector/candidates.js';
 import type { Detector } from '../detector/detector.js';
-import { intersectionArea } from '../input/box.js';
+import { overlapsImage } from '../input/box.js';
 import type { Frame } from '../input/image.js';
 import type { Cascade, Sighting, Start } from '../wasm/cascade.js';
 import type { Place } from '../wasm/head-region.js';
@@ -53,7 +53,7 @@ export class Watcher {
       if (!best || again.confidence > best.confidence) best = again;
     }
     if (best.confidence < HELD && track.visible) best = this.#sight(frame, track.last.place, quaternion, 'frontal');
-    const inView = intersectionArea(boxOfHead(best), { x: 0, y: 0, width: frame.width, height: frame.height }) > 0;
+    const inView = overlapsImage(boxOfHead(best), frame);
     return inView && best.confidence >= (track.visible ? HELD : TAKEN_UP) ? best : undefined;
   }
 

@@ -1,11 +1,11 @@
 import type { Frame } from '../input/image.js';
 import { gateSpan, type DetectorArrays } from '../model/detector.js';
-import type { ForestArrays } from '../model/forest.js';
+import { TREE_GROUP, type ForestArrays } from '../model/forest.js';
 import { drawScene, fillSamples, type SampleRange, type SamplingKernels } from './cascade-sampling.js';
 import { LoadedDetector, SCAN_FEATURES, type DetectorKernels, type Search } from './detector.js';
 import type { Engine, Pointer } from './engine.js';
 import { writeForest } from './forest.js';
-import { readHead, toImage, toPlane, writeHead, type Place } from './head-region.js';
+import { readPlace, toImage, toPlane, writeHead, type Place } from './head-region.js';
 import { loadPlane, type Region } from './plane.js';
 import { WINDOW_FEATURES } from './stages.js';
 
@@ -142,7 +142,7 @@ export function minePhoto(engine: MiningEngine, job: Mining, { frame, search, is
       engine.scratch(() => {
         const head = writeHead(engine, toPlane(place, search.region));
         const standing = describe(engine, job, loaded, octaves, head, features);
-        const verdict = standing.sum > -Infinity ? isFace(untilted(readHead(engine, head).place)) : undefined;
+        const verdict = standing.sum > -Infinity ? isFace(untilted(readPlace(engine, head))) : undefined;
         if (verdict === undefined || (verdict && Math.abs(tilt) > MILD_TILT)) return;
         mined.push({ features: engine.read('u8', features, widthOf(job)), isFace: verdict, ...standing });
         if (!verdict) falseOnes++;
@@ -157,7 +157,7 @@ export function traceRows(
   engine: MiningEngine,
   job: { forest: ForestArrays; features: Uint8Array; width: number; rows: Uint32Array },
 ): Int32Array[] {
-  const groups = job.forest.shape[0] / 16;
+  const groups = job.forest.shape[0] / TREE_GROUP;
   return engine.scratch(() => {
     const forest = writeForest(engine, job.forest);
     const [features, sums] = [engine.allocate(job.width), engine.allocate(groups * 4)];

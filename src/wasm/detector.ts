@@ -4,7 +4,16 @@ import type { Model } from '../model/model.js';
 import type { Judge } from './cascade.js';
 import type { Engine, Pointer } from './engine.js';
 import { writeForest } from './forest.js';
-import { readHead, toImage, toPlane, writeHead, type HeadKernels, type HeadState, type Place } from './head-region.js';
+import {
+  readHead,
+  readPlace,
+  toImage,
+  toPlane,
+  writeHead,
+  type HeadKernels,
+  type HeadState,
+  type Place,
+} from './head-region.js';
 import { loadPlane, type PlaneKernels, type Region } from './plane.js';
 import { featureCount, writeStages, type FeatureLayout, type StageKernels } from './stages.js';
 
@@ -132,7 +141,7 @@ export class LoadedDetector {
     let logOdds = this.judge(octaves, head);
     if (logOdds === -Infinity) return undefined;
     if (logOdds > DOUBT.low && logOdds < DOUBT.high) {
-      const second = this.judge(octaves, writeHead(engine, readHead(engine, head).place));
+      const second = this.judge(octaves, writeHead(engine, readPlace(engine, head)));
       logOdds = (logOdds + Math.max(second, DOUBT.worst)) / 2;
     }
     const { pose, place: found } = readHead(engine, head, region);

@@ -72,9 +72,13 @@ export function writeHead(engine: Engine<HeadKernels>, { x, y, size }: Place, qu
   return head;
 }
 
+export function readPlace(engine: Engine, head: Pointer): Place {
+  const values = engine.view('f64', head, HEAD_LENGTH);
+  return { x: values[4], y: values[5], size: values[6] };
+}
+
 /** With a region, the place comes back in the image's pixels. */
 export function readHead(engine: Engine<HeadKernels>, head: Pointer, region?: Region): HeadState {
-  const values = engine.view('f64', head, HEAD_LENGTH);
-  const place = { x: values[4], y: values[5], size: values[6] };
+  const place = readPlace(engine, head);
   return { pose: readPose(engine, head), place: region ? toImage(place, region) : place };
 }
